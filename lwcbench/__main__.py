@@ -1,0 +1,3 @@
+from lwcbench.cli.main import console
+
+console()

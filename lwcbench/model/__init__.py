@@ -1,0 +1,1 @@
+"""Throughput, energy and ranking. Pure and vectorised: no files, no drawing."""

@@ -1,0 +1,1 @@
+"""Turning results into text and pictures: table formats, wording and charts."""

@@ -1,0 +1,1 @@
+"""A study on disk: its format, and reading and writing it."""

@@ -1,0 +1,133 @@
+"""The columns of a study's tables. Validation, table headers and the docs' check all read this."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Field:
+    label: str
+    # A count is whole. A limit is a count that may read "2^16-1" or "unlimited".
+    kind: Literal["text", "choice", "count", "number", "limit"] = "text"
+    unit: str = ""
+    zero_allowed: bool = False
+    choices: tuple[str, ...] = ()
+    default: str = ""
+
+    @property
+    def numeric(self) -> bool:
+        return self.kind in ("count", "number", "limit")
+
+
+@dataclass(frozen=True)
+class Schema:
+    identity: tuple[str, ...]
+    required: tuple[str, ...]
+    fields: dict[str, Field]
+
+
+YES_NO = ("yes", "no")
+AREA_FIELDS = {
+    "luts": Field("LUTs", "count"),
+    "les": Field("LEs", "count"),
+    "aluts": Field("ALUTs", "count"),
+    "alms": Field("ALMs", "number"),
+    "ge": Field("GE", "number"),
+    "slices": Field("Slices", "count"),
+    "code_bytes": Field("Code bytes", "count"),
+}
+BLOCK_FIELDS = {
+    "ad_block_bits": Field("AD block", "count", "bits"),
+    "ad_block_cycles": Field("Cycles per AD block", "number"),
+    "pt_block_bits": Field("PT block", "count", "bits"),
+    "pt_block_cycles": Field("Cycles per PT block", "number"),
+    "ct_block_cycles": Field("Cycles per CT block", "number"),
+    "hash_block_bits": Field("Hash block", "count", "bits"),
+    "hash_block_cycles": Field("Cycles per hash block", "number"),
+}
+_NOTES = {"source": Field("Source"), "derived": Field("Derived"), "caveat": Field("Caveat")}
+_RUN = {
+    "variant": Field("Variant"),
+    "platform": Field("Platform"),
+    "operation": Field("Operation", "choice", choices=("encrypt", "decrypt", "hash")),
+    "ad_bytes": Field("AD", "count", "bytes", zero_allowed=True),
+    "msg_bytes": Field("Message", "count", "bytes", zero_allowed=True),
+    "cycles": Field("Cycles", "number"),
+}
+
+SCHEMAS = {
+    "variants": Schema(
+        identity=("variant",),
+        required=("variant", "candidate"),
+        fields={
+            "variant": Field("Variant"),
+            "candidate": Field("Candidate"),
+            "kind": Field("Kind", "choice", choices=("candidate", "standard"), default="candidate"),
+            "package": Field("Package"),
+            "features": Field("Features"),
+            "reference_software": Field("Reference software"),
+            "unroll": Field("Unrolling factor", "number"),
+            "key_reuse": Field("Key reuse", "choice", choices=YES_NO),
+            "new_key_cycles": Field("Cycles for a new key", "number", zero_allowed=True),
+            "max_bytes": Field("Longest input", "limit", "bytes"),
+            **BLOCK_FIELDS,
+            "parent": Field("Parent"),
+            "circuit": Field("Circuit"),
+            "protection": Field("Protection"),
+            "key_bits": Field("Key", "count", "bits"),
+            **_NOTES,
+        },
+    ),
+    "implementations": Schema(
+        identity=("variant", "platform"),
+        required=("variant", "platform"),
+        fields={
+            "variant": Field("Variant"),
+            "platform": Field("Platform"),
+            "device": Field("Device"),
+            **AREA_FIELDS,
+            "ffs": Field("FFs", "count", zero_allowed=True),
+            "fmax_mhz": Field("Fmax", "number", "MHz"),
+            **BLOCK_FIELDS,
+            "throughput_mbps": Field("Throughput", "number", "Mbit/s"),
+            "ad_throughput_mbps": Field("AD throughput", "number", "Mbit/s"),
+            "ct_throughput_mbps": Field("CT throughput", "number", "Mbit/s"),
+            **_NOTES,
+        },
+    ),
+    "timing": Schema(
+        identity=("variant", "platform", "operation", "key", "ad_bytes", "msg_bytes"),
+        required=("variant", "operation", "ad_bytes", "msg_bytes"),
+        fields={
+            **_RUN,
+            "key": Field("Key", "choice", choices=("new", "reused"), default="new"),
+            "time_us": Field("Time", "number", "µs"),
+            "q1": Field("Lower quartile", "number"),
+            "q3": Field("Upper quartile", "number"),
+            "random_bits": Field("Random bits", "number", zero_allowed=True),
+            **_NOTES,
+        },
+    ),
+    "power": Schema(
+        identity=("variant", "platform", "operation", "ad_bytes", "msg_bytes"),
+        required=("variant", "platform", "operation", "freq_mhz", "total_mw"),
+        fields={
+            **_RUN,
+            "freq_mhz": Field("Clock", "number", "MHz"),
+            "total_mw": Field("Power", "number", "mW"),
+            "static_mw": Field("Static power", "number", "mW"),
+            **_NOTES,
+        },
+    ),
+    "packages": Schema(
+        identity=("package",),
+        required=("package",),
+        fields={
+            "package": Field("Package"),
+            "group": Field("Group"),
+            "development_package": Field("Development package"),
+            "hdl": Field("HDL"),
+        },
+    ),
+}
+FIELDS = {name: field for schema in SCHEMAS.values() for name, field in schema.fields.items()}

@@ -1,0 +1,34 @@
+"""Files as text, and text as a spreadsheet cell."""
+
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from lwcbench.errors import InputError
+
+MAX_FILE_BYTES = 200_000_000
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def check_size(path: Path, size: int, limit: int = MAX_FILE_BYTES) -> None:
+    if size > limit:
+        raise InputError(f"{path}: {size / 1e6:,.1f} MB is over the limit of {limit / 1e6:,.0f} MB")
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    if not path.is_file():
+        raise InputError(f"{path}: no such file")
+    check_size(path, path.stat().st_size, limit)
+    match = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    if match is None:
+        raise InputError(f"{path}: not a text file; save it as UTF-8")
+    return str(match)
+
+
+def defuse(cell: str) -> str:
+    """Keep a spreadsheet from running text as a formula."""
+    return f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell
+
+
+def undefuse(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_STARTS) else cell
