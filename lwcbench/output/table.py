@@ -150,8 +150,35 @@ class Table:
         return {str(name): [plain(value) for value in column.tolist()] for name, column in self.frame.items()}
 
     def to_text(self) -> str:
-        pfound = ("".join(row) if cell else "" for cell, *row in zip(cells, *signs, strict=True))
-            added = ["".join([sign for sign in LEGEND if sign in row]) if row else "" for row in found]
+        padded = []
+        for column in self.columns:
+            width = max(map(len, [column.header, *column.cells]))
+            align = str.rjust if column.numeric else str.ljust
+            padded.append([align(cell, width) for cell in [column.header, *column.cells]])
+        rows = ["  ".join(row).rstrip() for row in zip(*padded, strict=True)]
+        return "\n".join(filter(None, [self.title, *rows, self.footnote])) + "\n"
+
+    def to_markdown(self) -> str:
+        def text(cell: str) -> str:
+            return re.sub(r"([\\`*_|<>\[\]&$~#])", r"\\\1", cell)
+
+        rules = ["---:" if column.numeric else ":---" for column in self.columns]
+        header, *body = self._rows(text)
+        rows = [f"| {' | '.join(row)} |" for row in [header, rules, *body]]
+        return "\n\n".join(filter(None, [text(self.title), "\n".join(rows), text(self.footnote)])) + "\n"
+
+    def to_latex(self) -> str:
+        """A booktabs table; one longer than a page is a longtable."""
+        body = [" & ".join(row) + r" \\" for row in self._rows(latex_text)[1:]]
+        header = " & ".join(_stacked(column) for column in self.columns) + r" \\"
+        spec = "".join("r" if column.numeric else _text_spec(column) for column in self.columns)
+        caption = rf"\caption{{{latex_text(f'{self.title}. {self.footnote}'.strip())}}}"
+        if len(body) > _LATEX_PAGE_ROWS:
+            opening = [
+                "% Needs booktabs and longtable.",
+                r"\begingroup\footnotesize",
+                rf"\begin{{longtable}}{{{spec}}}",
+            ]
             head = [r"\toprule", header, r"\midrule"]
             lines = [*opening, caption + r" \\", *head, r"\endfirsthead", *head, r"\endhead", *body]
             return "\n".join([*lines, r"\bottomrule", r"\end{longtable}", r"\endgroup", ""])
