@@ -1,0 +1,1 @@
+"""Tool reports and result tables, turned into the rows of a study."""
