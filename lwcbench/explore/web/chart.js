@@ -1,0 +1,134 @@
+// Feeds a scene to the chart that chart.json defines.
+
+const MOST_NAMES = 40;
+const polygon = (points) => `M${points.map((point) => point.map((v) => +v.toFixed(2))).join("L")}Z`;
+const regular = (corners, radii = [1.1]) =>
+  polygon(Array.from({ length: corners }, (_, k) => {
+    const [angle, radius] = [(2 * Math.PI * k) / corners, radii[k % radii.length]];
+    return [radius * Math.sin(angle), -radius * Math.cos(angle)];
+  }));
+// The palette's markers as paths in a box from -1 to 1.
+const SHAPES = {
+  o: "M-1,0A1,1 0 1 0 1,0A1,1 0 1 0 -1,0Z",
+  s: "M-.9,-.9H.9V.9H-.9Z",
+  "^": "M0,-1L1,1H-1Z",
+  v: "M0,1L1,-1H-1Z",
+  "<": "M-1,0L1,1V-1Z",
+  ">": "M1,0L-1,1V-1Z",
+  D: regular(4, [1.2]),
+  d: regular(4, [1.25, 0.75]),
+  p: regular(5),
+  h: regular(6),
+  "*": regular(10, [1.3, 0.55]),
+  P: "M-.35,-1H.35V-.35H1V.35H.35V1H-.35V.35H-1V-.35H-.35Z",
+  X: "M-.5,-1L0,-.5L.5,-1L1,-.5L.5,0L1,.5L.5,1L0,.5L-.5,1L-1,.5L-.5,0L-1,-.5Z",
+  hourglass: "M-1,-1H1L-1,1H1Z",
+  bowtie: "M-1,-1V1L1,-1V1Z",
+  bar: "M-1.1,-.45H1.1V.45H-1.1Z",
+};
+
+function candidateStyles(study) {
+  return new Map(study.styles.map(([name, colour, marker, filled]) => [name, { colour, filled, shape: SHAPES[marker] }]));
+}
+
+function swatch({ colour, filled, shape }) {
+  const icon = h("span.lwc-swatch");
+  icon.innerHTML = `<svg viewBox="-1.5 -1.5 3 3"><path d="${shape}" stroke-width=".25" stroke="${colour}"
+    fill="${filled ? colour : "white"}"/></svg>`;
+  return icon;
+}
+
+// A domain with room for the markers, and ticks that read well on it.
+function axisOver(values, scale, title) {
+  const [low, high] = values.length ? vega.extent(values) : [1, 10];
+  const margin = Math.max((high / low) ** 0.05, 1.05);
+  const domain = scale === "log" ? [low / margin, high * margin] : [0, high * 1.05];
+  const decades = Math.log10(domain[1] / domain[0]);
+  let ticks = vega.scale("linear")().domain(domain).ticks(6);
+  if (scale === "log" && decades > 0.9) {
+    const powers = vega.range(Math.floor(Math.log10(domain[0])), Math.log10(domain[1]));
+    ticks = powers.flatMap((power) => (decades > 4 ? [1] : [1, 2, 5]).map((digit) => +`${digit}e${power}`));
+  }
+  return { title, domain, ticks: ticks.filter((tick) => tick >= domain[0] && tick <= domain[1]) };
+}
+
+function axisTitle(scene, axis) {
+  // Beside a speed metric, energy and power still come from the power runs, whose size and clock differ.
+  const foreign = axis.power && !scene.quantity(scene.metric).power && scene.answers.metrics.energy;
+  const ours = scene.answer.title.split(", ");
+  const differences = foreign ? foreign.title.split(", ").filter((part) => !ours.includes(part)) : [];
+  return [axis.label, ...differences].join(", ");
+}
+
+function makeChart(element, styles, { onHover, onPick }) {
+  let view, scales, byDesign = new Map();
+
+  function rebuild(types) {
+    view?.finalize();
+    const spec = { ...CHART, scales: CHART.scales.map((scale, k) => ({ ...scale, type: types[k] })) };
+    view = new vega.View(vega.parse(spec), { renderer: "svg", container: element });
+    view.addEventListener("pointermove", (event, item) => onHover(item?.datum?.design, event));
+    view.addEventListener("click", (_, item) => item?.datum?.design !== undefined && onPick(item.datum.design));
+    scales = types;
+  }
+
+  function draw(scene) {
+    const { study, axes, limit } = scene;
+    const types = [scene.view.x_scale, scene.view.y_scale].map((type) => (type === "linear" ? type : "log"));
+    if (String(types) !== String(scales)) rebuild(types);
+    const [front, compared] = [new Set(scene.front), new Set(scene.compared)];
+    const shown = scene.plotted.filter((i) => isOn(scene.view.excluded, true) || !scene.exclusion(i));
+    byDesign = new Map(shown.map((i) => [i, {
+      design: i,
+      x: axes[0].values[i],
+      y: axes[1].values[i],
+      status: front.has(i) ? "pareto" : scene.exclusion(i) ? "excluded" : "dominated",
+      own: scene.isOwn(i),
+      ...styles.get(study.candidates[i]),
+    }]));
+    const points = [...byDesign.values()];
+    const having = (status) => points.filter((point) => point.status === status);
+    const picked = points.filter((point) => compared.has(point.design) || point.design === scene.reference);
+    const own = points.filter((point) => point.own);
+    const leading = scene.front.map((i) => byDesign.get(i));
+    const marks = (i) => [...new Set(axes[0].marks(i) + axes[1].marks(i))].join("");
+    const named = [...new Set([...picked, ...own.slice(0, MOST_NAMES / 2), ...leading.toReversed()])].slice(0, MOST_NAMES);
+    const rules = axes.flatMap(({ name, base }, k) => [
+      { at: name === "area" && limit / base, colour: "#c2185b", dash: [] },
+      { at: name === "area" && (limit + scene.more) / base, colour: "#c2185b", dash: [2, 4] },
+      { at: scene.reference !== undefined && 1, colour: "#8b949e", dash: [5, 3] },
+    ].filter(({ at }) => at && at < Infinity).map((rule) => ({ ...rule, axis: "xy"[k] })));
+    const [xAxis, yAxis] = axes.map((axis, k) =>
+      axisOver(points.map((point) => point["xy"[k]]), types[k], axisTitle(scene, axis)));
+    const data = {
+      designs: [...having("excluded"), ...having("dominated"), ...leading],
+      front: leading,
+      rings: [
+        ...own.map((point) => ({ ...point, ring: "#f0a500", size: 280 })),
+        ...picked.map((point) => ({ ...point, ring: "#0b63b0", size: 400 })),
+      ],
+      named: named.map((point) => ({ ...point, label: study.variants[point.design] + marks(point.design) })),
+      rules,
+      hovered: [],
+    };
+    // Vega tags the objects it is given, so each data set gets its own.
+    for (const [name, rows] of Object.entries(data)) view.data(name, rows.map((row) => ({ ...row })));
+    const signals = {
+      xAxis,
+      yAxis,
+      heading: scene.title,
+      footnote: legendOf(study, named.map((point) => marks(point.design)).join("")),
+      width: Math.max(element.clientWidth - CHART.padding.left - CHART.padding.right, 100),
+      height: Math.max(element.clientHeight - CHART.padding.top - CHART.padding.bottom, 100),
+    };
+    for (const [name, value] of Object.entries(signals)) view.signal(name, value);
+    return view.runAsync();
+  }
+
+  return {
+    draw,
+    highlight: (i) => view.data("hovered", byDesign.has(i) ? [{ x: byDesign.get(i).x, y: byDesign.get(i).y }] : []).runAsync(),
+    svg: () => view.toSVG(),
+    close: () => view?.finalize(),
+  };
+}
