@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,18 +21,17 @@ def script(entry: str) -> str:
     """One JavaScript module: Vega, the chart's definition, the shared interface and an explorer's own part."""
     parts = [text(f"{name}.js") for name in (*_SHARED, entry)]
     # The braces keep the bundle's names apart from ours.
-    library = f"{{{_vega()}\n}}\nconst vega = globalThis.lwcbenchVega;"
+    library = f"{{{_vega()}\n}}\nconst vegaEmbed = globalThis.lwcbenchEmbed;"
     return "\n".join([library, f"const CHART = {text('chart.json')};", *parts])
 
 
 @cache
 def _vega() -> str:
     """Bundling takes a second, so the result is kept in the user's cache folder."""
-    kept = user_cache_path("lwcbench") / f"vega-{vl_convert.__version__}.js"
+    kept = user_cache_path("lwcbench") / f"vega-embed-{version('vl-convert-python')}.js"
     with suppress(OSError):
         return kept.read_text("utf-8")
-    # The bundle's own `vega` is null, so take the one that Vega-Embed exports.
-    code = vl_convert.javascript_bundle("globalThis.lwcbenchVega = vegaEmbed.vega")
+    code = vl_convert.javascript_bundle("globalThis.lwcbenchEmbed = vegaEmbed")
     with suppress(OSError):
         kept.parent.mkdir(parents=True, exist_ok=True)
         write_whole(kept, code)

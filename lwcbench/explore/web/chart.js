@@ -40,15 +40,13 @@ function swatch({ colour, filled, shape }) {
 
 // A domain with room for the markers, and ticks that read well on it.
 function axisOver(values, scale, title) {
-  const [low, high] = values.length ? vega.extent(values) : [1, 10];
+  const [low = 1, high = 10] = extent(values);
   const margin = Math.max((high / low) ** 0.05, 1.05);
   const domain = scale === "log" ? [low / margin, high * margin] : [0, high * 1.05];
   const decades = Math.log10(domain[1] / domain[0]);
-  let ticks = vega.scale("linear")().domain(domain).ticks(6);
-  if (scale === "log" && decades > 0.9) {
-    const powers = vega.range(Math.floor(Math.log10(domain[0])), Math.log10(domain[1]));
-    ticks = powers.flatMap((power) => (decades > 4 ? [1] : [1, 2, 5]).map((digit) => +`${digit}e${power}`));
-  }
+  if (scale !== "log" || decades < 0.9) return { title, domain, ticks: null };
+  const powers = Array.from({ length: decades + 2 }, (_, k) => Math.floor(Math.log10(domain[0])) + k);
+  const ticks = powers.flatMap((power) => (decades > 4 ? [1] : [1, 2, 5]).map((digit) => +`${digit}e${power}`));
   return { title, domain, ticks: ticks.filter((tick) => tick >= domain[0] && tick <= domain[1]) };
 }
 
@@ -61,21 +59,24 @@ function axisTitle(scene, axis) {
 }
 
 function makeChart(element, styles, { onHover, onPick }) {
-  let view, scales, byDesign = new Map();
+  let view, scales, built, byDesign = new Map();
 
-  function rebuild(types) {
+  // A scale's type is the one thing that Vega cannot change in a running chart.
+  async function rebuild(types, earlier) {
+    await earlier;
     view?.finalize();
     const spec = { ...CHART, scales: CHART.scales.map((scale, k) => ({ ...scale, type: types[k] })) };
-    view = new vega.View(vega.parse(spec), { renderer: "svg", container: element });
+    const options = { renderer: "svg", actions: false, defaultStyle: false, tooltip: false, hover: false };
+    ({ view } = await vegaEmbed(element, spec, options));
     view.addEventListener("pointermove", (event, item) => onHover(item?.datum?.design, event));
     view.addEventListener("click", (_, item) => item?.datum?.design !== undefined && onPick(item.datum.design));
-    scales = types;
   }
 
-  function draw(scene) {
+  async function draw(scene) {
     const { study, axes, limit } = scene;
     const types = [scene.view.x_scale, scene.view.y_scale].map((type) => (type === "linear" ? type : "log"));
-    if (String(types) !== String(scales)) rebuild(types);
+    if (String(types) !== String(scales)) [scales, built] = [types, rebuild(types, built)];
+    await built;
     const [front, compared] = [new Set(scene.front), new Set(scene.compared)];
     const shown = scene.plotted.filter((i) => isOn(scene.view.excluded, true) || !scene.exclusion(i));
     byDesign = new Map(shown.map((i) => [i, {

@@ -59,7 +59,7 @@ function makeControls(study, styles, live, current, change) {
     const input = h("input", { type: "range", name: "slider", max: SLIDER_STEPS, ariaLabel: "Area limit" });
     let low, high;
     followers.push((scene) => {
-      [low = 1, high = 1] = vega.extent(scene.answer.columns.area);
+      [low = 1, high = 1] = extent(scene.answer.columns.area);
       [low, high] = [low / 1.05, high * 1.05];
       const position = (SLIDER_STEPS * Math.log(scene.limit / low)) / Math.log(high / low);
       if (input !== document.activeElement) input.value = Math.min(position, SLIDER_STEPS);

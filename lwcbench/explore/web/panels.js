@@ -24,7 +24,7 @@ function leaders(scene) {
     const bestWithin = (limit) => representatives(study, of, limit, true)[0];
     const [now, roomier] = [bestWithin(limit), bestWithin(limit + more)];
     const better = of.order.slice(0, now === undefined ? undefined : of.order.indexOf(now));
-    const next = bestWithin(vega.extent(better.filter((i) => !of.columns.caveat[i]).map((i) => area.values[i]))[0] ?? 0);
+    const next = bestWithin(extent(better.filter((i) => !of.columns.caveat[i]).map((i) => area.values[i]))[0] ?? 0);
     const step = (i) => `${study.variants[i]}, ${withUnit(value, i)} ${now === undefined ? "" : `(${gain(value, now, i)})`}`;
     let outlook = `More ${units} buy nothing better.`;
     if (roomier !== now) outlook = `${formatted(more)} more ${units} buy ${step(roomier)}`;

@@ -2,6 +2,12 @@
 
 const isOn = (value, otherwise = false) => (value === undefined ? otherwise : /^(true|yes|1)$/i.test(value));
 
+// The least and the greatest of the values that are known.
+function extent(values) {
+  const known = values.filter((value) => value !== null);
+  return known.length ? [known.reduce((a, b) => Math.min(a, b)), known.reduce((a, b) => Math.max(a, b))] : [];
+}
+
 // Of designs in the model's order, each candidate's first that fits, or else its smallest.
 function representatives(study, { order, columns }, limit, strict) {
   const area = (i) => columns.area[i] ?? Infinity;
