@@ -8,6 +8,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--variant", metavar="NAME", help="the design that the files describe")
     add("--candidate", metavar="CIPHER", help="the cipher of a design that is new to the study")
     add("--platform", metavar="NAME", help="default: the one whose device is of the files' family")
+    add(
+        "--unit",
+        type=str.lower,
+        choices=["cycles", "us"],
+        help="of NIST's times, which the files do not state",
+    )
+    add("--clock-mhz", metavar="MHZ", help="the clock of the board in NIST's files, if you know it")
     add("--replace", action="store_true", help="overwrite values that differ")
 
 

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from lwcbench.errors import InputError
 from lwcbench.importers.shape import Importer, Reading
+from lwcbench.importers.software import NIST
+from lwcbench.importers.supercop import SUPERCOP
 
 HEAD_BYTES = 65_536
 
@@ -11,6 +13,8 @@ HEAD_BYTES = 65_536
 IMPORTERS: list[Importer] = [
     # Hardware tools
     # Software benchmarks
+    NIST,
+    SUPERCOP,
     # Any other table
 ]
 

@@ -1,0 +1,120 @@
+/* The timing loop. It answers the requests that worker.py describes; library.py is its Python twin. */
+#define _POSIX_C_SOURCE 200809L
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cipher.h"
+
+/* Room for a cipher that reads or writes whole blocks past the end of its input. */
+#define SLACK 4096
+#define TIMER_READS 101
+
+static FILE *answers;
+static unsigned char *key, *nonce, *secret, *ad, *text, *sealed, *opened;
+
+static uint64_t now(void) {
+#ifdef USE_RDTSCP
+  uint32_t low, high;
+  /* RDTSCP waits for earlier instructions; LFENCE holds back later ones. */
+  __asm__ volatile("rdtscp\n\tlfence" : "=a"(low), "=d"(high) : : "ecx", "memory");
+  return (uint64_t)high << 32 | low;
+#else
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (uint64_t)time.tv_sec * 1000000000u + time.tv_nsec;
+#endif
+}
+
+static unsigned char *buffer(size_t size) {
+  void *memory;
+  if (posix_memalign(&memory, 64, size + SLACK)) exit(3);
+  return memset(memory, 0, size + SLACK);
+}
+
+static void scramble(unsigned char *bytes, size_t size) {
+  while (size--) bytes[size] = (unsigned char)(rand() >> 7);
+}
+
+static char *word(void) { return strtok(NULL, " \n"); }
+
+static length read_hex(unsigned char *bytes) {
+  length size = 0;
+  for (char *digits = word() + 1; *digits; digits += 2) {
+    char pair[] = {digits[0], digits[1], 0};
+    bytes[size++] = (unsigned char)strtoul(pair, NULL, 16);
+  }
+  return size;
+}
+
+static void transform(int encrypting) {
+  length size = 0;
+  read_hex(key);
+  read_hex(nonce);
+  length ad_size = read_hex(ad), given = read_hex(text);
+  int status = encrypting ? lwcbench_encrypt(opened, &size, text, given, ad, ad_size, secret, nonce, key)
+                          : lwcbench_decrypt(opened, &size, secret, text, given, ad, ad_size, nonce, key);
+  int failed = status || size > given + SLACK;
+  fputs(failed ? "no" : "x", answers);
+  for (length i = 0; !failed && i < size; i++) fprintf(answers, "%02x", opened[i]);
+}
+
+static void sample(length ad_size, length size, long calls) {
+  length sealed_size = 0, opened_size = 0;
+  uint64_t start = 0, encrypting, decrypting;
+  int failed = 0;
+  /* The calls numbered below zero warm the caches and the branch predictor. */
+  long first = -((calls + 2) / 4);
+  for (long call = first; call < calls; call++) {
+    if (!call) start = now();
+    failed |= lwcbench_encrypt(sealed, &sealed_size, text, size, ad, ad_size, secret, nonce, key);
+  }
+  encrypting = now() - start;
+  memset(opened, 0, size);
+  for (long call = first; call < calls; call++) {
+    if (!call) start = now();
+    failed |= lwcbench_decrypt(opened, &opened_size, secret, sealed, sealed_size, ad, ad_size, nonce, key);
+  }
+  decrypting = now() - start;
+  if (failed || opened_size != size || memcmp(opened, text, size))
+    fputs("no no ", answers);
+  else
+    fprintf(answers, "%llu %llu ", (length)encrypting, (length)decrypting);
+}
+
+int main(int count, char **arguments) {
+  char *line = NULL;
+  size_t capacity = 0, longest = count > 1 ? strtoul(arguments[1], NULL, 10) : 0;
+  /* Whatever the cipher prints must not pass for an answer. */
+  answers = fdopen(dup(1), "w");
+  if (!answers || !freopen("/dev/null", "w", stdout)) return 3;
+  key = buffer(lwcbench_sizes[0]), nonce = buffer(lwcbench_sizes[1]), secret = buffer(0);
+  ad = buffer(longest), text = buffer(longest), sealed = buffer(longest), opened = buffer(longest);
+  scramble(key, lwcbench_sizes[0]), scramble(nonce, lwcbench_sizes[1]);
+  scramble(ad, longest), scramble(text, longest);
+  while (getline(&line, &capacity, stdin) > 0) {
+    char *request = strtok(line, " \n"), *next;
+    if (!strcmp(request, "sizes")) {
+      fprintf(answers, "%d %d", lwcbench_sizes[0], lwcbench_sizes[1]);
+    } else if (!strcmp(request, "idle")) {
+      for (int i = 0; i < TIMER_READS; i++) {
+        uint64_t start = now();
+        fprintf(answers, "%llu ", (length)(now() - start));
+      }
+    } else if (!strcmp(request, "time")) {
+      /* strtok's place would be lost if the cipher used it too. */
+      for (next = request + sizeof "time"; *next != '\n';) {
+        length ad_size = strtoul(next, &next, 10), size = strtoul(next, &next, 10);
+        sample(ad_size, size, strtol(next, &next, 10));
+      }
+    } else {
+      transform(!strcmp(request, "encrypt"));
+    }
+    fputc('\n', answers);
+    fflush(answers);
+  }
+  return 0;
+}
