@@ -1,21 +1,64 @@
 """Every importer, and the choice between them by a file's content. shape.py says how to add one."""
 
+import re
+from collections.abc import Callable
 from pathlib import Path
 
 from lwcbench.errors import InputError
+from lwcbench.importers import design_compiler, lattice, lwc_timing, quartus, result_table, saif, vivado, xeda
+from lwcbench.importers.hardware import hardware_rows
+from lwcbench.importers.lwc_rows import timing_rows
 from lwcbench.importers.shape import Importer, Reading
 from lwcbench.importers.software import NIST
 from lwcbench.importers.supercop import SUPERCOP
 
 HEAD_BYTES = 65_536
 
+
+def _tool(
+    name: str, read: Callable[[Path], Reading], *patterns: str, rows: Callable = hardware_rows
+) -> Importer:
+    """An importer for the files in whose start every pattern is found."""
+    return Importer(name, lambda head: all(re.search(p, head, re.MULTILINE) for p in patterns), read, rows)
+
+
+def _bench(read: Callable[[Path], Reading], pattern: str) -> Importer:
+    return _tool("lwc_timing", read, pattern, rows=timing_rows)
+
+
 # The first that recognises a file reads it, so general formats come last.
 IMPORTERS: list[Importer] = [
     # Hardware tools
+    _tool("vivado_utilization", vivado.read_utilization, r'(^|title=")Utilization Design Information'),
+    _tool("vivado_timing", vivado.read_timing, r"^\| (Timer Settings|Design Timing Summary)$"),
+    _tool("vivado_power", vivado.read_power, r'(^\| |contents=")Total On-Chip Power \(W\)'),
+    _tool("quartus_fit", quartus.read_fit, r"^(; )?Fitter Status +[:;]"),
+    _tool("quartus_sta", quartus.read_timing, r"^; (TimeQuest )?Timing Analyzer Summary +;"),
+    _tool("diamond_mrp", lattice.read_map, r"^ *Lattice Mapping Report File", "^Target Performance:"),
+    _tool("diamond_twr", lattice.read_trace, r"^Lattice TRACE Report - Setup"),
+    _tool("nextpnr", lattice.read_nextpnr, r'\A\s*\{\s*"(critical_paths|fmax|utilization)"\s*:'),
+    _tool(
+        "xeda", xeda.read_xeda, r"\A\s*\{", r'"success"\s*:|"outcome"\s*:', r'"(runtime|flow|metrics)"\s*:'
+    ),
+    _tool("dc_area", design_compiler.read_area, r"^Report : area$"),
+    _tool("dc_power", design_compiler.read_power, r"^Report : power$"),
+    _tool("saif", saif.read_saif, r"^[ \t]*\(SAIFILE\b"),
+    _bench(lwc_timing.read_csv, r"(?i)\bMsg ID\W+New Key\W+Operation"),
+    _bench(lwc_timing.read_prose, r"^### Timing Results for LWC Core"),
+    _bench(lwc_timing.read_cycles, r"\A ?1, ?\d+(, ?[\da-fA-F]+)?\n ?2, ?\d+(, ?[\da-fA-F]+)?\n"),
+    _bench(lwc_timing.read_tests, r"(?i)\bmsgId\W+newKey\W+decrypt"),
+    _bench(lwc_timing.read_results, r"(?i)\bOp\W+Reuse Key\W"),
     # Software benchmarks
     NIST,
     SUPERCOP,
     # Any other table
+    Importer(
+        "result_table",
+        result_table.looks_like_table,
+        result_table.read_table,
+        result_table.table_rows,
+        found_in_folders=False,
+    ),
 ]
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from lwcbench.errors import InputError
+from lwcbench.importers.outcome import outcome
 from lwcbench.importers.registry import IMPORTERS, importer_for, read
 from lwcbench.importers.shape import Importer, Job, Reading
 from lwcbench.study.bundled import locate
@@ -23,7 +24,8 @@ def inspect_file(path: str | Path) -> dict[str, Any]:
         return {"file": path.name, "status": "other_format"}
     reading = read(path, importer)
     about = {"format": reading.format, "tool_version": reading.tool_version, "device": reading.device}
-    notes = {"caveat": "; ".join(reading.caveats), "refusal": reading.refusal}
+    caveats = [*reading.caveats, *(f"{clock}: {text}" for clock, text in reading.clock_caveats.items())]
+    notes = {"caveat": "; ".join(caveats), "note": "; ".join(reading.notes), "refusal": reading.refusal}
     found = {"file": path.name, **about, **reading.values, **notes}
     return {name: value for name, value in found.items() if value not in (None, "")}
 
@@ -40,8 +42,11 @@ def import_files(
             groups.setdefault(importer.rows, []).append(read(path, importer))
         for rows, readings in groups.items():
             rows(readings, job)
+        if not job.rows and not job.settings:
+            raise InputError("\n".join([*job.notes, "there is nothing to import"]))
         tables = {table: pd.DataFrame(rows, dtype=object) for table, rows in job.rows.items()}
         changed = add_rows(folder, tables, job.settings, replace)
+        job.notes += outcome(load_study(folder), job)
     job.notes.append(f"Wrote {', '.join(changed)}." if changed else "The study holds all this already.")
     return job
 

@@ -24,6 +24,8 @@ from lwcbench.errors import InputError
 from lwcbench.study.data import StudyData
 from lwcbench.study.merge import Row
 
+SYNTHESIZED, PLACED, ROUTED, OPTIMISED = range(4)
+
 
 @dataclass
 class Reading:
@@ -37,7 +39,15 @@ class Reading:
     # Why the values cannot be ranked with published ones, and why they cannot be used at all.
     caveats: list[str] = field(default_factory=list)
     refusal: str = ""
+    # Remarks that do not affect a ranking.
+    notes: list[str] = field(default_factory=list)
     detail: Any = None
+    # For hardware: which of area, clock, power and activity it reports, and how late in the flow.
+    topics: list[str] = field(default_factory=list)
+    stage: int = ROUTED
+    # Each clock's Fmax, and the caveats that hold for one clock only.
+    clocks: dict[str, float] = field(default_factory=dict)
+    clock_caveats: dict[str, str] = field(default_factory=dict)
     # The importer's name, which the registry fills in.
     format: str = ""
 
@@ -66,6 +76,10 @@ class Job:
         if self.option(name) is None:
             raise InputError(f"{why}; give --{name.replace('_', '-')}")
         return self.options[name]
+
+    def tell(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
 
     def add(self, table: str, /, **cells: Any) -> None:
         self.rows.setdefault(table, []).append(cells)

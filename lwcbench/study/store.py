@@ -77,7 +77,8 @@ def add_rows(
                         f"{path} is a spreadsheet, which lwcbench never rewrites. Save it as {table}.csv and "
                         f"move it away, or add to a study on top of this one: lwcbench new NEW --extends {folder}"
                     )
-                contents[path.name] = content
+                if not path.exists() or content != path.read_bytes():
+                    contents[path.name] = content
         if settings:
             contents |= _new_toml(stack, settings, conflicts)
         if conflicts and not replace:

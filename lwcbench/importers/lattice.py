@@ -1,0 +1,124 @@
+"""Lattice Diamond's map and trace reports, and nextpnr's JSON report."""
+
+import re
+from pathlib import Path
+
+from lwcbench.importers.parsing import (
+    Clocks,
+    find,
+    incomplete,
+    json_object,
+    mapping,
+    number,
+    put,
+    put_area,
+    put_clocks,
+    report_text,
+    require,
+)
+from lwcbench.importers.shape import SYNTHESIZED, Reading
+
+NEXTPNR_DEFAULT_MHZ = 12
+# A family, its area unit and logic cell, then the cells that are flip-flops, block RAM and multipliers.
+NEXTPNR_CELLS = [
+    ("ECP5", "luts", "TRELLIS_COMB", "TRELLIS_FF", "DP16KD", "MULT18X18D"),
+    ("ECP5", "slices", "TRELLIS_SLICE", "", "DP16KD", "MULT18X18D"),
+    ("MachXO", "luts", "TRELLIS_COMB", "TRELLIS_FF", "DP8KC", ""),
+    ("iCE40", "les", "ICESTORM_LC", "", "ICESTORM_RAM|ICESTORM_SPRAM", "ICESTORM_DSP"),
+    ("Nexus", "luts", "OXIDE_COMB", "OXIDE_FF", "OXIDE_EBR|LRAM_CORE", "MULT9_CORE"),
+]
+
+
+def _diamond(path: Path, text: str, device: str, grade: str) -> Reading:
+    version = find(r"[Vv]ersion:? +Diamond.{0,30}?(\d+\.\d[\d.]*)", text)
+    reading = Reading(path, tool="Diamond", tool_version=version, device=device)
+    put(reading, {"speed_grade": grade})
+    return reading
+
+
+def read_map(path: Path) -> Reading:
+    text = report_text(path)
+    reading = _diamond(
+        path, text, find(r"^Target Device: +(\S+)", text), find(r"^Target Performance: +(\S+)", text)
+    )
+
+    def used(what: str) -> float | None:
+        return number(find(rf"(?:Number of|Total number of) {what}: +(\d+)\s", text))
+
+    multipliers = [
+        number(count) or 0 for count in re.findall(r"^ +MULT\d+X\d+\w* +(\d+) *\n", text, re.MULTILINE)
+    ]
+    put_area(
+        reading,
+        luts=used("LUT4s"),
+        ffs=used("registers"),
+        slices=used("SLICEs"),
+        brams=used("block RAMs"),
+        dsps=sum(multipliers) if multipliers else None,
+    )
+    require(reading, "luts", "ffs")
+    if (errors := used("errors")) is None:
+        raise incomplete(path, "count of errors")
+    put(reading, {"status": "failed" if errors else "passed"})
+    reading.refusal = "mapping failed" if errors else ""
+    return reading
+
+
+def read_trace(path: Path) -> Reading:
+    setup, summary, _ = report_text(path).partition("\nReport Summary")
+    if not summary:
+        raise incomplete(path, "report summary")
+    device, _, grade = find(r"^Device,speed: +(\S+)", setup).partition(",")
+    reading = _diamond(path, setup, device, grade)
+    clocks: Clocks = {}
+    for preference in setup.split("\nPreference: ")[1:]:
+        heading = preference.partition("\n")[0]
+        mhz = number(find(r"^\w+: +([\d.]+)MHz is the maximum frequency for this", preference))
+        if period := number(find(r"^\w+: +([\d.]+)ns is the minimum period for this", preference)):
+            mhz = round(1000 / period, 3)
+        if mhz and heading.startswith(("FREQUENCY", "PERIOD")):
+            name = find(r'"(.*?)"', heading) or "all"
+            clocks[name] = {"fmax_mhz": min(mhz, clocks.get(name, {}).get("fmax_mhz") or mhz)}
+    if "automatically generated preferences" in setup:
+        reading.refusal = "timing is unconstrained; give a FREQUENCY preference and run again"
+    put_clocks(reading, clocks)
+    if find(r"^Design file: +(.*)", setup).lower().endswith("_map.ncd"):
+        reading.stage = SYNTHESIZED
+        reading.caveats.append("estimate before routing")
+    return reading
+
+
+def read_nextpnr(path: Path) -> Reading:
+    report = json_object(path)
+    reading = Reading(path, tool="nextpnr")
+    used = {
+        cell: number(mapping(count).get("used")) for cell, count in mapping(report.get("utilization")).items()
+    }
+    put_cells(reading, used)
+    clocks: Clocks = {}
+    for name, clock in mapping(report.get("fmax")).items():
+        achieved, target = (number(mapping(clock).get(key)) for key in ("achieved", "constraint"))
+        clocks[name] = {
+            "fmax_mhz": achieved and round(achieved, 3),
+            "target_mhz": target and round(target, 3),
+        }
+        if target == NEXTPNR_DEFAULT_MHZ:
+            reading.clock_caveats[name] = f"placed for nextpnr's default target of {target} MHz"
+    put_clocks(reading, clocks)
+    return reading
+
+
+def put_cells(reading: Reading, used: dict[str, float | None]) -> None:
+    def total(cells: str) -> float | None:
+        present = [used[cell] for cell in cells.split("|") if cell in used]
+        if None in present:
+            raise incomplete(reading.path, f"count of {cells}")
+        return sum(filter(None, present)) if present else None
+
+    for family, unit, logic, ffs, brams, dsps in NEXTPNR_CELLS:
+        # The same logic cells serve two families, which differ in their memory.
+        if logic in used and (total(brams) is not None or not logic.startswith("TRELLIS")):
+            put(reading, {"family": family})
+            put_area(reading, **{unit: total(logic)}, ffs=total(ffs), brams=total(brams), dsps=total(dsps))
+            return
+    raise incomplete(reading.path, "logic cells of an ECP5, MachXO, iCE40 or Nexus")

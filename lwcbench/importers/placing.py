@@ -1,0 +1,177 @@
+"""The design and the platform that imported values belong to, and whether they are comparable there."""
+
+import re
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from lwcbench.errors import InputError, choose, refuse, unknown
+from lwcbench.importers.devices import Device, device
+from lwcbench.importers.shape import Job
+from lwcbench.study.fields import AREA_FIELDS, SCHEMAS
+from lwcbench.study.merge import Row, blank, identity
+from lwcbench.study.numbers import readings
+
+# What --constant and --column may name.
+DESIGN_FIELDS = {
+    name: field for name, field in SCHEMAS["variants"].fields.items() if name not in ("source", "caveat")
+}
+BUILD_FIELDS = {
+    n: f for n, f in SCHEMAS["implementations"].fields.items() if n not in DESIGN_FIELDS and n != "source"
+}
+
+
+def note(topic: str, texts: Iterable[str]) -> str:
+    """An entry of a `source` or `caveat` cell. With no text, it withdraws the topic's earlier entry."""
+    return f"{topic}: {', '.join(dict.fromkeys(filter(None, texts)))}".strip().replace(";", ",")
+
+
+def held(job: Job, table: str, **cells: Any) -> Row:
+    """The filled cells of the study's row with this identity."""
+    rows = job.study.remember(
+        ("rows by identity", table),
+        lambda: {identity(r, table): r for r in job.study.tables[table].to_dict("records")},
+    )
+    return {name: value for name, value in rows.get(identity(cells, table), {}).items() if not blank(value)}
+
+
+def pairs(job: Job, option: str) -> dict[str, str]:
+    found = {}
+    for text in job.option(option, ()):
+        name, equals, value = text.partition("=")
+        if not equals or not value.strip():
+            raise InputError(f"--{option} {text!r}: write NAME=VALUE")
+        found[name.strip().lower()] = value.strip()
+    return found
+
+
+def constants(job: Job) -> Row:
+    """The cells that options give to every imported design."""
+    fields, given = DESIGN_FIELDS | BUILD_FIELDS, pairs(job, "constant")
+    if bits := job.option("block_bits"):
+        given = {"ad_block_bits": bits, "pt_block_bits": bits} | given
+    for name in (
+        "variant",
+        "candidate",
+        "platform",
+        "device",
+        "protection",
+        "parent",
+        "ad_block_bits",
+        "hash_block_bits",
+    ):
+        given |= {name: job.option(name)} if job.option(name) is not None else {}
+    cells: Row = {}
+    for name, text in given.items():
+        field = fields[choose("--constant column", name, fields)]
+        cells[name] = " ".join(str(text).split())
+        if field.kind in ("count", "number"):
+            if (value := readings(cells[name]).get(".")) is None:
+                raise InputError(f"--constant {name}: {text!r} is not a number")
+            cells[name] = value
+    return cells
+
+
+def design(job: Job, cells: Mapping[str, Any], source: str = "") -> str:
+    """Add the design that `cells` describe, and return its name."""
+    if not (name := cells.get("variant")):
+        raise InputError("the files do not name the design; give --variant")
+    old = held(job, "variants", variant=name)
+    row = {column: value for column, value in cells.items() if column in DESIGN_FIELDS}
+    if not old and not row.get("candidate"):
+        row["candidate"] = name
+        near = get_close_matches(name, job.study.variants["variant"][-5000:], n=1, cutoff=0.8)
+        job.tell(
+            f"{name} is a new design{f' (not {near[0]})' if near else ''}, entered as a cipher of its own. "
+            "To name its cipher, import again with --candidate NAME --replace."
+        )
+    job.add("variants", **row | {"variant": old.get("variant", name), "source": source})
+    return old.get("variant", name)
+
+
+def one_device(parts: Mapping[str, Device]) -> Device:
+    """The fullest name of the device that all the origins agree on."""
+    best = max(
+        parts.values(), key=lambda part: (bool(part.grade), bool(part.die), len(part.name)), default=Device()
+    )
+    if not all(part.agrees_with(best) for part in parts.values()):
+        refuse(
+            [
+                "these are not of one device:",
+                *(f"{origin}: {part}" for origin, part in parts.items() if any(part)),
+            ]
+        )
+    return best._replace(family=max((part.family for part in parts.values()), default=""))
+
+
+def _references(job: Job) -> dict[str, Device]:
+    """Each hardware platform's device: the declared one, else the first that its rows name."""
+    built = job.study.tables["implementations"]
+    named = job.study.remember(
+        "first devices", lambda: built[built["device"] != ""].groupby("platform")["device"].first()
+    )
+    found = {
+        name: device(platform.device or named.get(name, ""), family="ASIC" * (platform.kind == "asic"))
+        for name, platform in job.study.platforms.items()
+        if platform.kind != "cpu"
+    }
+    return found | {
+        name: device(new.get("device", "")) for name, new in job.settings.get("platforms", {}).items()
+    }
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name.casefold())
+
+
+def platform_for(job: Job, asked: str | None, part: Device, cells: Mapping[str, Any], origin: object) -> str:
+    """The platform that is asked for, else the one of the part's family. A new one is declared."""
+    references = _references(job)
+    if asked:
+        names = {_plain(name): name for name in (*job.study.platforms, *references)}
+        if _plain(asked) in names:
+            return names[_plain(asked)]
+        near = get_close_matches(_plain(asked), map(_plain, job.study.platforms), n=1, cutoff=0.8)
+        if near and near[0] not in _plain(asked):
+            raise InputError(
+                f"{unknown('platform', asked, names.values())} To add it, declare it in study.toml"
+            )
+    elif not any(part):
+        raise InputError(f"{origin} does not name the device; give --device, or --platform if it has none")
+    else:
+        related = [name for name, reference in references.items() if part.is_relative_of(reference)]
+        alike = [name for name in related if references[name].grade == part.grade] or related
+        if len(alike := [name for name in alike if references[name].die == part.die] or alike) == 1:
+            return alike[0]
+        if alike:
+            raise InputError(f"{origin}: {part} suits {' and '.join(alike)}; give --platform")
+        if job.study.platforms:
+            raise InputError(
+                f"{origin}: {part} is of another family than the study's platforms ({', '.join(job.study.platforms)}); "
+                "to rank it on a platform of its own, give --platform with a new name"
+            )
+    name = asked or _plain(part.family if part.family not in ("", "ASIC") else part.name or part.family)
+    settings = {"device": part.name, "area": next((unit for unit in AREA_FIELDS if unit in cells), "")}
+    settings["kind"] = "asic" if part.family == "ASIC" or settings["area"] == "ge" else "fpga"
+    job.settings.setdefault("platforms", {})[name] = {key: value for key, value in settings.items() if value}
+    job.tell(f"Added the platform {name}.")
+    return name
+
+
+def device_caveat(job: Job, platform: str, part: Device, origin: object) -> str:
+    """Why results on this part are not comparable on the platform, or "". Another family is refused."""
+    if (reference := _references(job).get(platform)) is None:
+        raise InputError(f"{origin}: platform {platform} is a processor")
+    other_family = part.family and reference.family and part.family != reference.family
+    if other_family or (part.name and reference.name and not part.is_relative_of(reference)):
+        raise InputError(
+            f"{origin}: {part} is of another family than platform {platform}, which is {reference}; "
+            "to rank it on a platform of its own, give --platform with a new name"
+        )
+    if (reference.name and not part.name) or (reference.grade and not part.grade):
+        raise InputError(
+            f"{origin} does not tell the device and its speed grade; give --device, such as {reference.name}"
+        )
+    return (
+        f"speed grade {part.grade}, not {reference.grade}" if reference.grade not in ("", part.grade) else ""
+    )
