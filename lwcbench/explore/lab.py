@@ -33,7 +33,7 @@ def serve(study: Path, notebooks: Path, port: int | None = None, browser: bool =
         write_kernel_spec(Path(data, "kernels", "python3"))
         os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, [data, os.environ.get("JUPYTER_PATH")]))
         os.environ["LWCBENCH_STUDY"] = str(study)
-        LabApp.launch_instance(
+        server = LabApp.initialize_server(
             [
                 "--ServerApp.ip=127.0.0.1",
                 f"--IdentityProvider.token={secrets.token_urlsafe(32)}",
@@ -44,3 +44,6 @@ def serve(study: Path, notebooks: Path, port: int | None = None, browser: bool =
                 *([] if browser else ["--no-browser"]),
             ]
         )
+        # Jupyter prints a token only if it takes it for a new one, as this is.
+        server.identity_provider.token_generated = True
+        server.start()

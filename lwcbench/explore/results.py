@@ -123,8 +123,10 @@ def _answer(study: StudyData, case: Case) -> dict[str, Any]:
     results, columns = study.remember(("explorer", operating), lambda: _columns(study, operating))
     reason = reasons(Designs.on(study, case.platform), case, results)
     ranked_by = {name: results[name] for name in (case.goal.column, "area", "variant")} | {"reason": reason}
+    # The interface adds the limit and the conditions to the title.
+    conditions = "".join(f", {text}" for text in study.settings.where)
     return {
-        "title": wording.describe(study, replace(case, where=())),
+        "title": wording.describe(study, replace(case, where=())).removesuffix(conditions),
         "columns": columns,
         "reason": reason,
         "order": best_first(

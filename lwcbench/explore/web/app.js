@@ -1,20 +1,20 @@
 // Lays out the explorer and keeps it in step with the view.
 //
-// A view maps the API's option names to text; `where` and `compare` are lists. `host.change(view)` is told of
-// each new one, and answers by calling `show` with the results. `host.exports` maps a format to its action.
+// A view maps the API's option names to text; `where` and `compare` are lists. `host.view()` is the latest.
+// `host.change(view)` sets it and in time calls `show`. `host.exports` maps a format to its action.
 
 function mount(root, study, host) {
   const styles = candidateStyles(study);
-  let view = {}, scene, hovered, everyRow = false;
+  let scene, hovered, everyRow = false;
 
   function change(part) {
-    view = Object.fromEntries(Object.entries({ ...view, ...part }).filter(([, value]) => value.length));
-    host.change(view);
+    host.change(Object.fromEntries(Object.entries({ ...host.view(), ...part }).filter(([, value]) => value.length)));
   }
 
   function pick(i) {
-    const others = scene.compared.filter((other) => other !== i);
-    change({ compare: (others.length < scene.compared.length ? others : [...others, i]).map((k) => study.variants[k]) });
+    const { compare = [] } = host.view();
+    const others = compare.filter((name) => folded(name) !== folded(study.variants[i]));
+    change({ compare: others.length < compare.length ? others : [...others, study.variants[i]] });
   }
 
   function hover(i, event) {
@@ -33,7 +33,7 @@ function mount(root, study, host) {
   }
 
   const fill = (element, children) => element.replaceChildren(...children.filter(Boolean));
-  const designAt = (event) => event.target.closest("tr[data-design]")?.dataset.design;
+  const designAt = (event) => event.target.closest("[data-design]")?.dataset.design;
   const [cards, plot, unplotted, comparison] = ["cards", "plot", "unplotted", "comparison"].map((name) => h(`div.lwc-${name}`));
   const [tip, problem] = [h("div.lwc-tip", { hidden: true }), h("p.lwc-problem", { hidden: true, role: "alert" })];
   const [heading, footnote, leftOutCount, leftOut] = [h("b"), h("small.lwc-footnote"), h("summary"), h("dl")];
@@ -45,7 +45,7 @@ function mount(root, study, host) {
   });
   plot.onpointerleave = () => hover();
   const chart = makeChart(plot, styles, { onHover: hover, onPick: pick });
-  const controls = makeControls(study, styles, host.live, () => view, change);
+  const controls = makeControls(study, styles, host.live, host.view, change);
   const exports = { ...host.exports, SVG: async () => download("explorer.svg", await chart.svg()) };
   const buttons = Object.entries(exports).map(([text, onclick]) => h("button", { onclick, title: `Save as ${text}` }, text));
   const key = (name, text) => h(`span.lwc-key.lwc-${name}`, {}, text);
@@ -77,7 +77,8 @@ function mount(root, study, host) {
   function drawRanking() {
     fill(ranking, rankingTable(scene, styles, everyRow, () => drawRanking((everyRow = true))));
     const marked = [...ranking.querySelectorAll("td.n"), cards].map((cell) => cell.textContent).join("");
-    footnote.textContent = `${legendOf(study, marked)} ${study.notes[scene.answers.workload] ?? ""}`;
+    const power = scene.powerNote && scene.axes.some((axis) => axis.power) ? `Energy and power: ${scene.powerNote}.` : "";
+    footnote.textContent = [legendOf(study, marked), power, study.notes[scene.answers.workload]].join(" ");
   }
 
   function draw() {
@@ -98,8 +99,7 @@ function mount(root, study, host) {
   }
 
   // `results()` gives {facts, answers} for the view. After a refusal the old results stay, greyed out.
-  async function show(newView, results) {
-    view = newView;
+  async function show(view, results) {
     let refusal = "";
     try {
       scene = sceneOf(study, view, results());

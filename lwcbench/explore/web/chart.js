@@ -39,24 +39,19 @@ function swatch({ colour, filled, shape }) {
 }
 
 // A domain with room for the markers, and ticks that read well on it.
-function axisOver(values, scale, title) {
+function axisOver(values, scale, title, pixels) {
   const [low = 1, high = 10] = extent(values);
   const margin = Math.max((high / low) ** 0.05, 1.05);
   const domain = scale === "log" ? [low / margin, high * margin] : [0, high * 1.05];
   const decades = Math.log10(domain[1] / domain[0]);
   if (scale !== "log" || decades < 0.9) return { title, domain, ticks: null };
   const powers = Array.from({ length: decades + 2 }, (_, k) => Math.floor(Math.log10(domain[0])) + k);
-  const ticks = powers.flatMap((power) => (decades > 4 ? [1] : [1, 2, 5]).map((digit) => +`${digit}e${power}`));
+  const digits = pixels / decades > 90 ? [1, 2, 5] : pixels / decades > 50 ? [1, 3] : [1];
+  const ticks = powers.flatMap((power) => digits.map((digit) => +`${digit}e${power}`));
   return { title, domain, ticks: ticks.filter((tick) => tick >= domain[0] && tick <= domain[1]) };
 }
 
-function axisTitle(scene, axis) {
-  // Beside a speed metric, energy and power still come from the power runs, whose size and clock differ.
-  const foreign = axis.power && !scene.quantity(scene.metric).power && scene.answers.metrics.energy;
-  const ours = scene.answer.title.split(", ");
-  const differences = foreign ? foreign.title.split(", ").filter((part) => !ours.includes(part)) : [];
-  return [axis.label, ...differences].join(", ");
-}
+const axisTitle = (scene, axis) => axis.label + (axis.power && scene.powerNote ? `, ${scene.powerNote}` : "");
 
 function makeChart(element, styles, { onHover, onPick }) {
   let view, scales, built, byDesign = new Map();
@@ -92,15 +87,24 @@ function makeChart(element, styles, { onHover, onPick }) {
     const picked = points.filter((point) => compared.has(point.design) || point.design === scene.reference);
     const own = points.filter((point) => point.own);
     const leading = scene.front.map((i) => byDesign.get(i));
-    const marks = (i) => [...new Set(axes[0].marks(i) + axes[1].marks(i))].join("");
     const named = [...new Set([...picked, ...own.slice(0, MOST_NAMES / 2), ...leading.toReversed()])].slice(0, MOST_NAMES);
     const rules = axes.flatMap(({ name, base }, k) => [
       { at: name === "area" && limit / base, colour: "#c2185b", dash: [] },
       { at: name === "area" && (limit + scene.more) / base, colour: "#c2185b", dash: [2, 4] },
       { at: scene.reference !== undefined && 1, colour: "#8b949e", dash: [5, 3] },
     ].filter(({ at }) => at && at < Infinity).map((rule) => ({ ...rule, axis: "xy"[k] })));
-    const [xAxis, yAxis] = axes.map((axis, k) =>
-      axisOver(points.map((point) => point["xy"[k]]), types[k], axisTitle(scene, axis)));
+    const width = Math.max(element.clientWidth - CHART.padding.left - CHART.padding.right, 100);
+    const height = Math.max(element.clientHeight - CHART.padding.top - CHART.padding.bottom, 100);
+    // A sign that every point has goes on the axis; any other goes beside its point. Grey stands for the star.
+    const signsOf = (axis, i) => [...axis.marks(i).replace(study.signs.over, "")];
+    const common = axes.map((axis) =>
+      shown.length ? signsOf(axis, shown[0]).filter((sign) => shown.every((i) => axis.marks(i).includes(sign))) : []);
+    const signed = points.map(({ x, y, design }) => {
+      const signs = axes.flatMap((axis, k) => signsOf(axis, design).filter((sign) => !common[k].includes(sign)));
+      return { x, y, signs: [...new Set(signs)].join("") };
+    }).filter(({ signs }) => signs);
+    const [xAxis, yAxis] = axes.map((axis, k) => axisOver(
+      points.map((point) => point["xy"[k]]), types[k], axisTitle(scene, axis) + common[k].join(""), [width / 2, height][k]));
     const data = {
       designs: [...having("excluded"), ...having("dominated"), ...leading],
       front: leading,
@@ -108,7 +112,8 @@ function makeChart(element, styles, { onHover, onPick }) {
         ...own.map((point) => ({ ...point, ring: "#f0a500", size: 280 })),
         ...picked.map((point) => ({ ...point, ring: "#0b63b0", size: 400 })),
       ],
-      named: named.map((point) => ({ ...point, label: study.variants[point.design] + marks(point.design) })),
+      named: named.map((point) => ({ ...point, label: study.variants[point.design] })),
+      signed,
       rules,
       hovered: [],
     };
@@ -118,9 +123,9 @@ function makeChart(element, styles, { onHover, onPick }) {
       xAxis,
       yAxis,
       heading: scene.title,
-      footnote: legendOf(study, named.map((point) => marks(point.design)).join("")),
-      width: Math.max(element.clientWidth - CHART.padding.left - CHART.padding.right, 100),
-      height: Math.max(element.clientHeight - CHART.padding.top - CHART.padding.bottom, 100),
+      footnote: legendOf(study, common + signed.map(({ signs }) => signs)),
+      width,
+      height,
     };
     for (const [name, value] of Object.entries(signals)) view.signal(name, value);
     return view.runAsync();

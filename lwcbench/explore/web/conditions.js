@@ -5,6 +5,8 @@ class Refusal extends Error {}
 
 const ORDERINGS = { "<": (a, b) => a < b, "<=": (a, b) => a <= b, ">": (a, b) => a > b, ">=": (a, b) => a >= b };
 const folded = (text) => text.toUpperCase().toLowerCase();
+// 1.500 is not among these: some write a thousand and a half that way.
+const CLEAR_NUMBER = /^(|Infinity|-?0\.\d+|-?\d+(\.\d{1,2}|\.\d{4,})?)$/;
 const DECIMAL = /^\+?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
 function positive(option, text, zero = false) {
@@ -34,7 +36,7 @@ function holds({ column, relation, value }, columns) {
   const cells = columns[column];
   if (ORDERINGS[relation]) {
     const bound = positive(column, value, true);
-    const unclear = cells.find((cell) => typeof cell === "string" && !/^(-?[\d.]*|Infinity)$/.test(cell));
+    const unclear = cells.find((cell) => typeof cell === "string" && !CLEAR_NUMBER.test(cell));
     if (unclear) throw new Refusal(`${column} holds '${unclear}', which is not a clear number`);
     return cells.map((cell) => cell !== null && cell !== "" && ORDERINGS[relation](+cell, bound));
   }

@@ -21,14 +21,17 @@ function makeControls(study, styles, live, current, change) {
     const isOurs = (text) => text.startsWith(name);
     const isFilter = FILTERS.includes(name);
     input.name = name;
+    // Text is replaced only when the view's value changes, so that results arriving late do not undo typing.
+    let written;
     input.onchange = () => {
+      written = undefined;
       const value = input.type === "checkbox" ? String(input.checked) : input.value.trim();
       change(isFilter ? { where: conditionsBut(isOurs, ...(value ? [name + value] : [])) } : { [name]: value, ...also() });
     };
     followers.push((scene) => {
       const value = (isFilter ? where().findLast(isOurs)?.slice(name.length) : current()[name]) ?? read(scene);
       if (input.type === "checkbox") input.checked = isOn(value);
-      else if (input.tagName === "SELECT" || input !== document.activeElement) input.value = value;
+      else if (input.tagName === "SELECT" || value !== written) input.value = written = value;
     });
     return input;
   }
@@ -72,14 +75,18 @@ function makeControls(study, styles, live, current, change) {
   }
 
   function otherConditions() {
-    const input = h("input", { name: "where", placeholder: "fmax_mhz>=100; kind=candidate" });
+    const input = h("input", { name: "where", placeholder: "fmax_mhz>=100; hdl=VHDL" });
     const isOurs = (text) => !ABOUT_CANDIDATES.test(text) && !FILTERS.some((start) => text.startsWith(start));
+    let written;
     input.onchange = () => {
       const conditions = input.value.split(";").map((text) => text.trim()).filter(Boolean);
-      input.value = conditions.filter(isOurs).join("; ");
+      written = undefined;
       change({ where: conditionsBut(isOurs, ...conditions) });
     };
-    followers.push(() => input === document.activeElement || (input.value = where().filter(isOurs).join("; ")));
+    followers.push(() => {
+      const text = where().filter(isOurs).join("; ");
+      if (text !== written) input.value = written = text;
+    });
     return labelled("Other conditions", input);
   }
 

@@ -28,11 +28,11 @@ function lookUp({ study, platforms }, view) {
     among("area unit", view.area_unit, facts.units),
     among("protection", view.protection, facts.protections),
   ].join(" ")];
-  among("metric", view.metric, Object.keys(all.metrics));
-  const needed = new Set([view.metric ?? all.metric, "throughput", "energy"]);
+  const metric = among("metric", view.metric ?? all.metric, Object.keys(all.metrics));
+  const needed = new Set([metric, "throughput", "energy"]);
   const metrics = Object.entries(all.metrics).map(([name, answer]) =>
     [name, needed.has(name) ? filtered(study, facts.attributes, answer, view.where ?? []) : answer]);
-  return { facts, answers: { ...all, metrics: Object.fromEntries(metrics) } };
+  return { facts, answers: { ...all, metric, metrics: Object.fromEntries(metrics) } };
 }
 
 // On moving to another platform, the choices that it lacks go back to their defaults.
@@ -43,11 +43,12 @@ function carriedOver({ platforms }, view) {
 }
 
 const data = await shipped();
-let platform, urlTimer;
-const show = (view) => ((platform = view.platform), explorer.show(view, () => lookUp(data, view)));
+let latest, urlTimer;
+const show = (view) => explorer.show((latest = view), () => lookUp(data, view));
 const explorer = mount(document.getElementById("explorer"), data.study, {
+  view: () => latest,
   change(view) {
-    if (view.platform && view.platform !== platform) view = carriedOver(data, view);
+    if (view.platform && view.platform !== latest.platform) view = carriedOver(data, view);
     const query = new URLSearchParams(Object.entries(view).flatMap(([name, value]) => [value].flat().map((one) => [name, one])));
     // Browsers refuse a burst of history changes, such as dragging the slider makes.
     clearTimeout(urlTimer);
@@ -56,6 +57,6 @@ const explorer = mount(document.getElementById("explorer"), data.study, {
   },
 });
 addEventListener("hashchange", () => show(viewInUrl()));
-// The default view comes first if the URL's is refused, so that the controls are filled.
 await show(viewInUrl());
+// If that view was refused, the default one fills the controls, with which it can be put right.
 if (!document.querySelector(".lwc-plot svg")) await show({}).then(() => show(viewInUrl()));

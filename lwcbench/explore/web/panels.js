@@ -5,6 +5,8 @@ const CASE_OPTIONS = ["workload", "size", "ad_size", "mix", "clock", "rate", "pr
   "messages_per_day", "idle_mw"];
 
 const withUnit = (quantity, i) => `${quantity.text(i)} ${unitOf(quantity.label) || quantity.label.toLowerCase()}`;
+// Hovering over the element shows the design's details.
+const about = (design, element) => ((element.dataset.design = design), element);
 const headerOf = (label) => h("th.n", {}, nameOf(label), h("small", {}, unitOf(label)));
 
 function gain(quantity, before, after) {
@@ -32,7 +34,7 @@ function leaders(scene) {
     const values = now === undefined ? [] : [...new Set([value, area].filter((q) => q.text(now)).map((q) => withUnit(q, now)))];
     return h("div.lwc-card", { title: of.title },
       h("small", {}, h("b", {}, `${value.higher ? "Highest" : "Lowest"} ${study.metrics[name]}`), " · ", of.title),
-      h("div", {}, h("strong", {}, now === undefined ? "Nothing fits" : study.variants[now]), " ", values.join(", ")),
+      h("div", {}, h("strong", {}, now === undefined ? (limit < Infinity ? "Nothing fits" : "No comparable design") : study.variants[now]), " ", values.join(", ")),
       limit < Infinity && h("div.lwc-outlook", {}, outlook));
   });
 }
@@ -50,21 +52,19 @@ function rankingTable(scene, styles, everyRow, showEveryRow) {
     const next = scene.ranks.has(i) ? roomier.get(study.candidates[i]) : undefined;
     if (next === undefined || (next === i && area[i] <= limit)) return h("td");
     const text = next === i ? "fits" : gain(goal, i, next) + [...new Set(goal.marks(i) + goal.marks(next))].join("");
-    return h("td.n.lwc-gain", { title: `${study.variants[next]}: ${withUnit(goal, next)}` }, text);
+    return about(next, h("td.n.lwc-gain", {}, text));
   };
   const shown = everyRow ? listed : listed.filter((i, k) => k < FIRST_ROWS || scene.isOwn(i));
   const rows = shown.map((i) => {
     const rank = scene.ranks.has(i) ? scene.ranks.get(i) + study.signs.over.repeat(area[i] > limit) : "";
-    const row = h(`tr${".lwc-own".repeat(scene.isOwn(i))}`, {},
+    return about(i, h(`tr${".lwc-own".repeat(scene.isOwn(i))}`, {},
       h("td.n", {}, rank),
       h("td", {}, h("label.lwc-tick", {},
         h("input", { type: "checkbox", name: "compare", checked: scene.compared.includes(i), title: "Compare" }),
         swatch(styles.get(study.candidates[i])),
         h("span.lwc-variant", {}, study.variants[i]))),
       columns.map((column) => h("td.n", {}, column.text(i))),
-      limit < Infinity && upgrade(i));
-    row.dataset.design = i;
-    return row;
+      limit < Infinity && upgrade(i)));
   });
   const head = h("tr", {}, h("th.n", {}, "#"), h("th", {}, "Design", h("small", {}, "tick to compare")),
     columns.map((column) => headerOf(column.label)),
@@ -99,7 +99,7 @@ function details(scene, designs, full) {
     ...quantities.map((quantity) => result(axisTitle(scene, quantity), quantity.text)),
     ...["clock_mhz", "power_clock_mhz", "static_share"].map((column) => result(labels[column], number(column))),
     ...facts.filter(([name]) => name !== "fmax_mhz" && name !== scene.unit && !/throughput_mbps$/.test(name))
-      .map(([name, values]) => row(labels[name] ?? name, (i) => fact(values[i]) + scene.facts.derived[name][i])),
+      .map(([name, values]) => row(Object.hasOwn(labels, name) ? labels[name] : name, (i) => fact(values[i]) + scene.facts.derived[name][i])),
     row("Caveat", (i) => answer.columns.caveat[i] || answer.columns.power_caveat[i]),
   ].filter(([, ...texts]) => texts.some(Boolean));
 }

@@ -65,7 +65,7 @@ function quantityOf(study, name, answer, { unit, limit, reference }) {
 }
 
 function sceneOf(study, view, { facts, answers }) {
-  const metric = view.metric ?? answers.metric;
+  const { metric } = answers;
   const answer = answers.metrics[metric];
   const unit = answers.area_unit;
   const typed = view.area_limit ?? answers.area_limit ?? "none";
@@ -116,15 +116,18 @@ function sceneOf(study, view, { facts, answers }) {
   const title = [
     answer.title,
     limit < Infinity && `up to ${formatted(limit)} ${study.units[unit]}${strict ? " (strict)" : ""}`,
-    ...where.filter((text) => !answer.title.includes(`, ${text}`)),
+    ...where,
     view.relative_to && `relative to ${study.variants[reference]}`,
   ];
+  // Beside a speed metric, energy and power still come from the power runs, whose size and clock differ.
+  const powerNote = (answers.metrics.energy ?? answer).title.split(", ").filter((part) => !answer.title.split(", ").includes(part));
   return {
     ...{ study, view, facts, answers, answer, metric, unit, limit, strict, reference, where },
     ...{ quantity, available, axes, order, ranks, isOwn, plotted, exclusion, front, leftOut },
     title: title.filter(Boolean).join(", "),
     listed: [...listed, ...order.filter((i) => caveat[i])],
     compared: (view.compare ?? []).map(designNamed),
+    powerNote: powerNote.join(", "),
     hasResult,
     // About a tenth of the platform's limit, as a round number.
     more: view.more ? positive("the extra area", view.more) : roundStep(answers.area_limit ?? limit),

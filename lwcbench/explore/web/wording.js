@@ -62,10 +62,9 @@ function shellCommand(study, options) {
 }
 
 function pythonCall(study, method, options) {
-  const literal = (name, value) =>
-    value === true ? "True" : name !== "relative_to" && /^[1-9]\d*$/.test(value) && !Array.isArray(value) ? value : JSON.stringify(value);
+  const literal = (value) => (value === true ? "True" : JSON.stringify(value).replace(/^"([1-9]\d*)"$/, "$1"));
   const settings = Object.keys(study.settings).length ? `, set=${JSON.stringify(study.settings)}` : "";
-  const named = options.map(([name, value]) => `${name}=${literal(name, value)}`);
+  const named = options.map(([name, value]) => `${name}=${literal(value)}`);
   return `lwcbench.load(${JSON.stringify(study.argument)}${settings}).${method}(${named.join(", ")})`;
 }
 
