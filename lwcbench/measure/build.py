@@ -88,7 +88,7 @@ class Compiler:
     def build(self, folder: Path) -> Path:
         out = Path(tempfile.mkdtemp(dir=self.scratch))
         files = sorted(path for path in folder.iterdir() if path.suffix in _SUFFIXES and path.is_file())
-        options = [
+        options: list[str | Path] = [
             "-iquote",
             folder,
             "-I",

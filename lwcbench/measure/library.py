@@ -7,48 +7,66 @@ import gc
 import random
 import sys
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from itertools import repeat
+from mmap import mmap
 from typing import NamedTuple
 
 from lwcbench.measure.clock import reader
 
-# Both directions take key, nonce, data and AD; decryption raises an exception for a forgery.
-Transform = Callable[[bytes, bytes, bytes, bytes], bytes]
+# Given key, nonce, data and AD, each direction returns the call to be timed. A forgery makes that raise.
+Call = Callable[[], bytes | memoryview]
+Transform = Callable[[bytes, bytes, bytes, bytes], Call]
 TAG_BYTES = 16
 
 
 def _cryptography(name: str) -> tuple[Transform, Transform]:
     cipher = getattr(import_module("cryptography.hazmat.primitives.ciphers.aead"), name)
-    return (
-        lambda key, nonce, data, ad: cipher(key).encrypt(nonce, data, ad),
-        lambda key, nonce, data, ad: cipher(key).decrypt(nonce, data, ad),
-    )
+
+    def direction(method: Callable, growth: int) -> Transform:
+        def prepare(key: bytes, nonce: bytes, data: bytes, ad: bytes) -> Call:
+            # As in C, the caller owns aligned buffers: a new one per call adds a third to the fastest ciphers.
+            given, out = (memoryview(mmap(-1, size + 1))[:size] for size in (len(data), len(data) + growth))
+            given[:], out[:] = data, bytes(len(out))
+
+            def call() -> memoryview:
+                method(cipher(key), nonce, given, ad, out)
+                return out
+
+            return call
+
+        return prepare
+
+    return direction(cipher.encrypt_into, TAG_BYTES), direction(cipher.decrypt_into, -TAG_BYTES)
 
 
 def _pynacl(name: str) -> tuple[Transform, Transform]:
     bindings = import_module("nacl.bindings")
     encrypt, decrypt = (getattr(bindings, f"crypto_aead_{name}_{way}") for way in ("encrypt", "decrypt"))
     return (
-        lambda key, nonce, data, ad: encrypt(data, ad, nonce, key),
-        lambda key, nonce, data, ad: decrypt(data, ad, nonce, key),
+        lambda key, nonce, data, ad: partial(encrypt, data, ad, nonce, key),
+        lambda key, nonce, data, ad: partial(decrypt, data, ad, nonce, key),
     )
 
 
 def _pycryptodome(name: str) -> tuple[Transform, Transform]:
     new = import_module(f"Crypto.Cipher.{name}").new
 
-    def encrypt(key: bytes, nonce: bytes, data: bytes, ad: bytes) -> bytes:
+    def encrypt(key: bytes, nonce: bytes, text: bytes, ad: bytes) -> bytes:
         cipher = new(key, nonce=nonce)
         cipher.update(ad)
-        return b"".join(cipher.encrypt_and_digest(data))
+        return b"".join(cipher.encrypt_and_digest(text))
 
-    def decrypt(key: bytes, nonce: bytes, data: bytes, ad: bytes) -> bytes:
+    def decrypt(key: bytes, nonce: bytes, sealed: bytes, tag: bytes, ad: bytes) -> bytes:
         cipher = new(key, nonce=nonce)
         cipher.update(ad)
-        return cipher.decrypt_and_verify(memoryview(data)[:-TAG_BYTES], data[-TAG_BYTES:])
+        return cipher.decrypt_and_verify(sealed, tag)
 
-    return encrypt, decrypt
+    return (
+        lambda key, nonce, data, ad: partial(encrypt, key, nonce, data, ad),
+        lambda key, nonce, data, ad: partial(decrypt, key, nonce, data[:-TAG_BYTES], data[-TAG_BYTES:], ad),
+    )
 
 
 class Cipher(NamedTuple):
@@ -77,11 +95,12 @@ def serve(name: str, timer: str, longest: str) -> None:
     gc.disable()
 
     def timed(transform: Transform, data: bytes, ad: bytes, calls: int) -> tuple[int, bytes]:
+        call = transform(key, nonce, data, ad)
         for count in ((calls + 2) // 4, calls):
             start = now()
             for _ in repeat(None, count):
-                result = transform(key, nonce, data, ad)
-        return now() - start, result
+                result = call()
+        return now() - start, bytes(result)
 
     def sample(ad_size: int, size: int, calls: int) -> str:
         ad, text = noise[:ad_size], noise[:size]
@@ -98,7 +117,7 @@ def serve(name: str, timer: str, longest: str) -> None:
             return " ".join(sample(*map(int, words[at : at + 3])) for at in range(0, len(words), 3))
         key, nonce, ad, data = (bytes.fromhex(word[1:]) for word in words)
         try:
-            return "x" + (encrypt if request == "encrypt" else decrypt)(key, nonce, data, ad).hex()
+            return "x" + (encrypt if request == "encrypt" else decrypt)(key, nonce, data, ad)().hex()
         except Exception:  # each package has its own exception for a forgery
             return "no"
 

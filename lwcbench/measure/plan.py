@@ -36,7 +36,7 @@ def size_sets(step: int) -> list[set[tuple[int, int]]]:
     """Every size of the method, then ever cheaper selections for slow ciphers."""
 
     def grid(step: int) -> set[tuple[int, int]]:
-        return set(product(range(0, GRID_BYTES + 1, step), repeat=2))
+        return set(product(sizes := range(0, GRID_BYTES + 1, step), sizes))
 
     def along_axes(*sizes: int) -> set[tuple[int, int]]:
         return {point for size in sizes for point in ((0, size), (size, 0))}
