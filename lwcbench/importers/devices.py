@@ -3,10 +3,8 @@
 import re
 from typing import NamedTuple
 
-_XILINX = (
-    r"(?:x[caq])?(?P<die>{})[il]?(?:-?[a-z]{{2,4}}\d+)?(?:-(?P<grade>\d)(?P<variety>l|lv)?[a-z]?(?:-.*)?)?"
-)
-_INTEL = r"(?P<die>{})(?:[a-z]{{1,4}}\d+[a-z]?[ciae](?P<grade>\d)[a-z\d]*)?"
+_XILINX = r"(?:x[caq])?(?P<die>{})[il]?(?:-?[a-z]{{2,4}}\d+)?(?:-(?P<grade>\d)(?P<variety>lv?)?[a-z\d-]*)?"
+_INTEL = r"(?P<die>{})(?:-?[a-z]{{1,4}}\d+[a-z]?[ciae](?P<grade>\d)[a-z\d]*)?"
 _LATTICE = r"(?P<die>{})(?:-(?P<grade>\d))?(?:[a-z]+\d+[a-z\d]*)?"
 _FAMILIES = {
     "Artix-7": _XILINX.format(r"7a\d+t"),

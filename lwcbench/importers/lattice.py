@@ -74,9 +74,7 @@ def read_trace(path: Path) -> Reading:
     for preference in setup.split("\nPreference: ")[1:]:
         heading = preference.partition("\n")[0]
         mhz = number(find(r"^\w+: +([\d.]+)MHz is the maximum frequency for this", preference))
-        if period := number(find(r"^\w+: +([\d.]+)ns is the minimum period for this", preference)):
-            mhz = round(1000 / period, 3)
-        if mhz and heading.startswith(("FREQUENCY", "PERIOD")):
+        if mhz and heading.startswith("FREQUENCY"):
             name = find(r'"(.*?)"', heading) or "all"
             clocks[name] = {"fmax_mhz": min(mhz, clocks.get(name, {}).get("fmax_mhz") or mhz)}
     if "automatically generated preferences" in setup:

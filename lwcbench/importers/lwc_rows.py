@@ -45,6 +45,7 @@ def _join(reading: Reading, readings: list[Reading]) -> None:
     if not (cycles := reading.detail.cycles_by_id):
         return
     lists = [other for other in readings if other.detail.tests_by_id]
+    lists = [other for other in lists if other.detail.tests_by_id.keys() == cycles.keys()] or lists
     lists = [other for other in lists if other.path.parent == reading.path.parent] or lists
     if not lists or any(other.detail.tests_by_id != lists[0].detail.tests_by_id for other in lists):
         raise InputError(

@@ -150,8 +150,11 @@ def platform_for(job: Job, asked: str | None, part: Device, cells: Mapping[str, 
                 f"{origin}: {part} is of another family than the study's platforms ({', '.join(job.study.platforms)}); "
                 "to rank it on a platform of its own, give --platform with a new name"
             )
-    name = asked or _plain(part.family if part.family not in ("", "ASIC") else part.name or part.family)
-    settings = {"device": part.name, "area": next((unit for unit in AREA_FIELDS if unit in cells), "")}
+    name = asked or _plain(part.family if part.family != "ASIC" else "") or part.name or "asic"
+    settings = {
+        "device": part.name,
+        "area": next((unit for unit in ("alms", *AREA_FIELDS) if unit in cells), ""),
+    }
     settings["kind"] = "asic" if part.family == "ASIC" or settings["area"] == "ge" else "fpga"
     job.settings.setdefault("platforms", {})[name] = {key: value for key, value in settings.items() if value}
     job.tell(f"Added the platform {name}.")

@@ -88,7 +88,7 @@ def _run_clock(power: Reading, saif: Reading | None, old: Row, job: Job) -> floa
     given = job.option("clock_mhz")
     periods = power.detail.values() if given else [power.detail[pick_clock(power, power.detail, job)]]
     whole = [1000 / period for period in periods if (1000 / period).is_integer()]
-    simulated = [float(f"{1000 * n / saif.values['duration_ns']:.3g}") for n in saif.detail] if saif else []
+    simulated = [_frequency(cycles, saif.values["duration_ns"]) for cycles in saif.detail] if saif else []
     for mhz in [given] if given else filter(None, [old.get("freq_mhz"), *whole, *simulated]):
         if any(abs(1000 / mhz - period) <= PERIOD_ROUNDING_NS for period in periods):
             return mhz
@@ -96,6 +96,12 @@ def _run_clock(power: Reading, saif: Reading | None, old: Row, job: Job) -> floa
     if given:
         raise InputError(f"--clock-mhz {given:g} is not the clock of {power.path}, whose period is {stated}")
     raise InputError(f"{power.path} rounds the clock period to {stated}; give --clock-mhz")
+
+
+def _frequency(cycles: float, duration_ns: float) -> float:
+    """The roundest frequency that gives the counted cycles, to within one."""
+    rounded = [float(f"{1000 * cycles / duration_ns:.{digits}g}") for digits in range(3, 8)]
+    return next((mhz for mhz in rounded if abs(mhz * duration_ns / 1000 - cycles) <= 1), rounded[-1])
 
 
 def _cycles(saif: Reading, mhz: float) -> tuple[float, str]:

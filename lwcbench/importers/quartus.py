@@ -76,10 +76,10 @@ def put_resources(reading: Reading, cells: dict[str, str]) -> None:
 
 def read_timing(path: Path) -> Reading:
     reading, text, tables = _open(path)
-    # The verdict follows the messages, which are all that tells of a missing constraint.
+    # The Standard editions end with a verdict. Pro keeps its messages elsewhere.
     verdict = find(r"Timing Analyzer was (\w+)\.", text)
-    if not verdict:
-        raise incomplete(path, "closing message of the Timing Analyzer")
+    if not verdict and not any(title.startswith("Unconstrained Paths") for title in tables):
+        raise incomplete(path, "closing message and no table of unconstrained paths")
     reading.device = find(r"^; Device(?: Name)? +; (\S+)", text)
     periods = {
         row.get("Clock Name", ""): number(row.get("Period")) for row in records(tables.get("Clocks", []))
@@ -96,16 +96,18 @@ def read_timing(path: Path) -> Reading:
                     raise incomplete(path, f"restricted Fmax in {title}")
                 clock = clocks.setdefault(row.get("Clock Name", ""), {})
                 clock["fmax_mhz"] = min(mhz, clock.get("fmax_mhz") or mhz)
-    if verdict != "successful":
+    # A clock that no SDC file defines is given a period of 1 ns.
+    assumed = "SDC File List" not in tables and set(periods.values()) == {1}
+    if verdict == "unsuccessful":
         reading.refusal = "the timing analysis failed"
-    elif "No user constrained base clocks found" in text:
+    elif assumed or "No user constrained base clocks found" in text:
         reading.refusal = "timing is unconstrained; give the clock in an SDC file and compile again"
     put_clocks(reading, clocks)
     put(reading, {"wns_ns": number(slacks.get("Worst-case Slack"))})
     for name, mhz in reading.clocks.items():
         if (clocks[name].get("wns_ns") or 0) < 0 and mhz * (periods.get(name) or 0) > 1001:
             reading.clock_caveats[name] = "misses its target on paths that Fmax leaves out"
-    if re.search(r"^; Delay Model.*Zero IC|post_map", text, re.MULTILINE):
+    if "--post_map" in text or find(r"^; Snapshot +; (\w+)", text) not in ("", "routed", "retimed", "final"):
         reading.stage = SYNTHESIZED
-        reading.caveats.append("post-synthesis estimate")
+        reading.caveats.append("estimate before routing")
     return reading

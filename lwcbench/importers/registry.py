@@ -41,7 +41,7 @@ IMPORTERS: list[Importer] = [
         "xeda", xeda.read_xeda, r"\A\s*\{", r'"success"\s*:|"outcome"\s*:', r'"(runtime|flow|metrics)"\s*:'
     ),
     _tool("dc_area", design_compiler.read_area, r"^Report : area$"),
-    _tool("dc_power", design_compiler.read_power, r"^Report : power$"),
+    _tool("dc_power", design_compiler.read_power, r"^Report : power\n(?![^*]*-(net|cell)\b)"),
     _tool("saif", saif.read_saif, r"^[ \t]*\(SAIFILE\b"),
     _bench(lwc_timing.read_csv, r"(?i)\bMsg ID\W+New Key\W+Operation"),
     _bench(lwc_timing.read_prose, r"^### Timing Results for LWC Core"),

@@ -176,6 +176,10 @@ def _add(job: Job, cells: Row, source: str, origin: str) -> None:
     grade = note("device", [device_caveat(job, place["platform"], part, origin)])
     caveats = [grade, note("table", [cells.get("caveat", "")])]
     caveats += [note("area", area_caveats(cells))] * bool(cells.keys() & {*AREA_FIELDS, *_BLOCKS})
+    caveats += [note("clock", [])] * ("fmax_mhz" in cells)
+    before = device(held(job, "implementations", **place).get("device", ""))
+    if before.name and part.agrees_with(before):
+        built["device"] = before.name
     job.add("implementations", **built | place | {"source": source, "caveat": "; ".join(caveats)})
     if "total_mw" in cells:
         run = described_run(job, origin, [] if "freq_mhz" in cells else ["clock_mhz"])

@@ -31,7 +31,9 @@ def blank(value: Any) -> bool:
 def same(old: Any, new: Any) -> bool:
     if blank(old) or blank(new):
         return blank(old) and blank(new)
-    if isinstance(old, str) or isinstance(new, str):
+    if isinstance(old, str) and not isinstance(new, str):  # a column outside the schema is read as text
+        return any(same(value, new) for value in readings(old).values())
+    if isinstance(new, str):
         return cell_text(old).casefold() == cell_text(new).casefold()
     return math.isclose(old, new, rel_tol=1e-10)
 
@@ -127,7 +129,7 @@ def _grid(sheet: Sheet, table: str) -> Grid:
                 # Spreadsheets need the byte order mark to tell UTF-8 from the encoding they saved.
                 plain = raw.decode("utf-8-sig", "ignore").encode() == raw
                 encoding = "utf-8" if plain else "utf-8-sig"
-                return Grid(lines, number, separator, mark, line_end, encoding)
+                return Grid(lines, number, separator or ",", mark, line_end, encoding)
     raise AssertionError("read_table found a header that is not there")
 
 

@@ -34,7 +34,7 @@ def create(folder: str | Path, extends: str | Path | None = None) -> Path:
     """Start a study in a new or empty folder, and return that folder."""
     folder = Path(folder).expanduser().resolve()
     _refuse_bundled(folder)
-    _refuse_occupied(folder)
+    _refuse_occupied(folder, PENDING)  # taking the lock finishes a start that was interrupted
     head: dict[str, Any] = {"format": FORMAT, "title": folder.name}
     if extends:
         base = locate(extends)
@@ -107,8 +107,8 @@ def _refuse_bundled(folder: Path) -> None:
         )
 
 
-def _refuse_occupied(folder: Path) -> None:
-    if folder.exists() and not (folder.is_dir() and set(os.listdir(folder)) <= {".lock", STAGING}):
+def _refuse_occupied(folder: Path, *allowed: str) -> None:
+    if folder.exists() and not (folder.is_dir() and set(os.listdir(folder)) <= {".lock", STAGING, *allowed}):
         raise InputError(f"{folder} exists already; name a new or empty folder")
 
 
