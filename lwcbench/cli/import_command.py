@@ -57,9 +57,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="the area of one gate equivalent in the cell library",
     )
     add("--constant", metavar="NAME=VALUE", action="append", help="a value for every design; repeatable")
-    add(
-        "--column", metavar="NAME=HEADER", action="append", help="where your table keeps a column; repeatable"
-    )
+    add("--column", metavar="NAME=HEADER", action="append", help="where your table keeps a column; repeatable")
 
     add = parser.add_argument_group("what a power run processed").add_argument
     add("--operation", help="encrypt, decrypt or hash")

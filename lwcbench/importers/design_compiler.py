@@ -13,9 +13,7 @@ _POWER = r"(\d[\d.e+-]*) ?([munpf]?W)\b"
 def _open(path: Path) -> tuple[Reading, str]:
     text = report_text(path)
     library = find(r"^Library\(s\) Used:\s+(\S+) \(File", text)
-    reading = Reading(
-        path, tool="Design Compiler", tool_version=find(r"^Version *: (\S+)", text), device=library
-    )
+    reading = Reading(path, tool="Design Compiler", tool_version=find(r"^Version *: (\S+)", text), device=library)
     put(reading, {"family": "ASIC"})
     if re.search(r"unresolved references|contains (unmapped logic|black box)", text):
         reading.caveats.append("unmapped or unresolved cells are not counted")
@@ -42,9 +40,7 @@ def read_power(path: Path) -> Reading:
 
     dynamic, static, total = stated("Total Dynamic Power"), stated("Cell Leakage Power"), None
     row = _milliwatts(find(r"^Total +(\d.*)\n", text))
-    if top := re.search(
-        r"^Hierarchy .*Power.*\n-+\n\S+(?: \(\S+\))?\s+(\S+) +(\S+) +(\S+) +(\S+) +100", text, re.M
-    ):
+    if top := re.search(r"^Hierarchy .*Power.*\n-+\n\S+(?: \(\S+\))?\s+(\S+) +(\S+) +(\S+) +(\S+) +100", text, re.M):
         unit, leakage_unit = (stated(f"{kind} Power Units") or 0 for kind in ("Dynamic", "Leakage"))
         scales = (unit, unit, leakage_unit, unit)
         row = [number(cell, scale) or 0 for cell, scale in zip(top.groups(), scales, strict=True)]

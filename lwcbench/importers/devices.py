@@ -64,7 +64,5 @@ def device(name: str, grade: str = "", family: str = "") -> Device:
                 return device(f"{stem}-{grade.lstrip('-')}")
             speed = (part["grade"] or "") + (part.groupdict().get("variety") or "")
             # The ECP5-5G runs at a higher voltage, so its grades are not the ECP5's.
-            return Device(
-                name, known, part["die"], speed.upper() + " (5G)" * bool(speed and "5g" in part["die"])
-            )
+            return Device(name, known, part["die"], speed.upper() + " (5G)" * bool(speed and "5g" in part["die"]))
     return Device(name, family, name.casefold(), "")

@@ -51,9 +51,7 @@ def hardware_rows(readings: list[Reading], job: Job) -> None:
         for r in chosen.values()
     }
     part = one_device(parts | {"--device": device(given.get("device", ""))})
-    platform = platform_for(
-        job, given.get("platform") or _only_platform(job, variant, part), part, cells, origin
-    )
+    platform = platform_for(job, given.get("platform") or _only_platform(job, variant, part), part, cells, origin)
     old = held(job, "implementations", variant=variant, platform=platform)
     before = device(old.get("device", ""))
     if part.agrees_with(before):
@@ -82,9 +80,7 @@ def _choose(readings: list[Reading], job: Job) -> dict[str, Reading]:
             return reading.values.get("activity") == "saif", reading.stage
 
         best = [reading for reading in found if merit(reading) == max(map(merit, found))]
-        fullest = max(
-            best, key=lambda reading: (bool(reading.refusal), len(reading.caveats), len(reading.values))
-        )
+        fullest = max(best, key=lambda reading: (bool(reading.refusal), len(reading.caveats), len(reading.values)))
         if topic == "power" and fullest.values.get("activity") == "vectorless" and _unasked(job, chosen):
             # Vivado leaves such a report in every run's folder.
             job.tell("Power is a vectorless estimate. To show it anyway, give --operation and --msg-bytes.")

@@ -38,16 +38,12 @@ def _diamond(path: Path, text: str, device: str, grade: str) -> Reading:
 
 def read_map(path: Path) -> Reading:
     text = report_text(path)
-    reading = _diamond(
-        path, text, find(r"^Target Device: +(\S+)", text), find(r"^Target Performance: +(\S+)", text)
-    )
+    reading = _diamond(path, text, find(r"^Target Device: +(\S+)", text), find(r"^Target Performance: +(\S+)", text))
 
     def used(what: str) -> float | None:
         return number(find(rf"(?:Number of|Total number of) {what}: +(\d+)\s", text))
 
-    multipliers = [
-        number(count) or 0 for count in re.findall(r"^ +MULT\d+X\d+\w* +(\d+) *\n", text, re.MULTILINE)
-    ]
+    multipliers = [number(count) or 0 for count in re.findall(r"^ +MULT\d+X\d+\w* +(\d+) *\n", text, re.MULTILINE)]
     put_area(
         reading,
         luts=used("LUT4s"),
@@ -89,9 +85,7 @@ def read_trace(path: Path) -> Reading:
 def read_nextpnr(path: Path) -> Reading:
     report = json_object(path)
     reading = Reading(path, tool="nextpnr")
-    used = {
-        cell: number(mapping(count).get("used")) for cell, count in mapping(report.get("utilization")).items()
-    }
+    used = {cell: number(mapping(count).get("used")) for cell, count in mapping(report.get("utilization")).items()}
     put_cells(reading, used)
     clocks: Clocks = {}
     for name, clock in mapping(report.get("fmax")).items():

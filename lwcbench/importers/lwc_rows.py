@@ -29,9 +29,7 @@ def timing_rows(readings: list[Reading], job: Job) -> None:
     old = held(job, "variants", variant=cells.get("variant"))
     runs = [run for reading in readings for run in reading.detail.runs]
     if any(run.random_bits for run in runs) and not (old | cells).get("protection"):
-        raise InputError(
-            f"{readings[0].path}: the core draws random bits; give --protection, such as first-order"
-        )
+        raise InputError(f"{readings[0].path}: the core draws random bits; give --protection, such as first-order")
     cells = _blocks(readings, old, cells, job) | cells
     variant = design(job, cells, note("cycles", [reading.source for reading in readings]))
     rows = [row for reading in readings for row in _rows(reading, variant, job)]
@@ -48,9 +46,7 @@ def _join(reading: Reading, readings: list[Reading]) -> None:
     lists = [other for other in lists if other.detail.tests_by_id.keys() == cycles.keys()] or lists
     lists = [other for other in lists if other.path.parent == reading.path.parent] or lists
     if not lists or any(other.detail.tests_by_id != lists[0].detail.tests_by_id for other in lists):
-        raise InputError(
-            f"{reading.path} has no sizes; import it with the one timing_tests.csv of its test vectors"
-        )
+        raise InputError(f"{reading.path} has no sizes; import it with the one timing_tests.csv of its test vectors")
     tests = lists[0].detail.tests_by_id
     if tests.keys() != cycles.keys():
         raise InputError(
@@ -69,9 +65,7 @@ def _rows(reading: Reading, variant: str, job: Job) -> list[Row]:
         key = "reused" if run.reused and run.operation != "hash" else "new"
         what = {"operation": run.operation, "key": key, "ad_bytes": run.ad_bytes, "msg_bytes": run.msg_bytes}
         if rows.get(tuple(what.values()), {}).get("cycles", run.cycles) != run.cycles:
-            job.tell(
-                f"{reading.path.name} times some sizes more than once, differently; the slowest is kept."
-            )
+            job.tell(f"{reading.path.name} times some sizes more than once, differently; the slowest is kept.")
         cells = {
             "cycles": run.cycles,
             "random_bits": run.random_bits,
@@ -97,9 +91,7 @@ def _slopes(reading: Reading, stream: Stream) -> list[tuple[bool, float, float |
         more = getattr(second, stream.size) - getattr(first, stream.size)
         counted = sorted(run.blocks[side] for run in (first, second)) == list(PAIR)
         if more and first.reused == second.reused and (counted or second.second_of_pair):
-            found.append(
-                (first.reused, (second.cycles - first.cycles) / more, 8 * abs(more) if counted else None)
-            )
+            found.append((first.reused, (second.cycles - first.cycles) / more, 8 * abs(more) if counted else None))
     return found
 
 
@@ -121,13 +113,9 @@ def _blocks(readings: list[Reading], old: Row, given: Row, job: Job) -> Row:
             cycles = round(per_byte * bits / 8, 8)
             cells |= {stream.block_bits: bits, stream.block_cycles: cycles}
             if not cycles.is_integer():
-                job.tell(
-                    f"{stream.block_cycles} is {cycles:.4g}: were the test vectors made for {bits:g}-bit blocks?"
-                )
+                job.tell(f"{stream.block_cycles} is {cycles:.4g}: were the test vectors made for {bits:g}-bit blocks?")
     if missing:
-        raise InputError(
-            f"{readings[0].path} does not give block sizes; give {' and '.join(dict.fromkeys(missing))}"
-        )
+        raise InputError(f"{readings[0].path} does not give block sizes; give {' and '.join(dict.fromkeys(missing))}")
     return cells
 
 

@@ -70,17 +70,10 @@ def _rows(sheet: Sheet, columns: Mapping[str, Field]) -> list[dict]:
     for name, kind in columns.items():
         if not kind.numeric:
             values[name] = spelled(sheet, name, kind.choices, kind, problems)
-        empty = (
-            (sheet.cells[name] == "").to_numpy()
-            if problems or not kind.numeric
-            else values[name] != values[name]
-        )
+        empty = (sheet.cells[name] == "").to_numpy() if problems or not kind.numeric else values[name] != values[name]
         complain(sheet, empty, name, "is empty", problems)
     refuse(problems)
-    return [
-        dict(zip(values, row, strict=True))
-        for row in zip(*(v.tolist() for v in values.values()), strict=True)
-    ]
+    return [dict(zip(values, row, strict=True)) for row in zip(*(v.tolist() for v in values.values()), strict=True)]
 
 
 def read_csv(path: Path) -> Reading:
@@ -100,9 +93,7 @@ def read_csv(path: Path) -> Reading:
         suffix = {"encrypt": "m", "decrypt": "c", "hash": "h"}[operation]
         blocks = (row["na"] * (not row["bla"]), row[f"n{suffix}"] * (not row[f"bl{suffix}"]))
         sizes = (row["ad_size"] * (operation != "hash"), row["msg_size"])
-        runs.append(
-            Run(operation, row["new_key"] == "no", *sizes, row["actual_execution_time"], blocks=blocks)
-        )
+        runs.append(Run(operation, row["new_key"] == "no", *sizes, row["actual_execution_time"], blocks=blocks))
     return _reading(path, Timing(runs), len(runs), "1.1")
 
 
@@ -110,18 +101,14 @@ def read_prose(path: Path) -> Reading:
     operations = {"Encryption": "encrypt", "Decryption": "decrypt", "Hashing": "hash"}
     runs: list[Run] = []
     for message in report_text(path).split("Msg ID:")[1:]:
-        counts = {
-            name: int(value) for name, value in re.findall(r"\b(\w+)(?: size| time)? = (\d{1,12})\s", message)
-        }
+        counts = {name: int(value) for name, value in re.findall(r"\b(\w+)(?: size| time)? = (\d{1,12})\s", message)}
         operation = operations.get(find(r"^(?:Authenticated )?(Encryption|Decryption|Hashing)", message), "")
         size, suffix = {"encrypt": ("PT", "m"), "decrypt": ("CT", "c")}.get(operation, ("msg", "h"))
         if not operation or not {size, "Execution", size if operation == "hash" else "AD"} <= counts.keys():
             raise incomplete(path, f"operation, sizes and execution time for message {len(runs) + 1}")
         ad_blocks, blocks = (counts.get(f"N{x}", 0) * (not counts.get(f"Bl{x}")) for x in ("a", suffix))
         sizes = (counts.get("AD", 0), counts[size])
-        runs.append(
-            Run(operation, "New Key" not in message, *sizes, counts["Execution"], blocks=(ad_blocks, blocks))
-        )
+        runs.append(Run(operation, "New Key" not in message, *sizes, counts["Execution"], blocks=(ad_blocks, blocks)))
     return _reading(path, Timing(runs), len(runs), "1.1")
 
 
@@ -131,9 +118,7 @@ def read_cycles(path: Path) -> Reading:
         if cells := re.fullmatch(r" *(\d{1,9}), *(\d{1,12})(?:, *([\da-fA-F]{1,16}))? *\n", line):
             if int(cells[1]) in runs:
                 raise InputError(f"{path}, row {number}: message {cells[1]} appears twice")
-            runs[int(cells[1])] = Run(
-                cycles=int(cells[2]), random_bits=int(cells[3], 16) if cells[3] else None
-            )
+            runs[int(cells[1])] = Run(cycles=int(cells[2]), random_bits=int(cells[3], 16) if cells[3] else None)
         elif line.strip():
             raise InputError(f"{path}, row {number}: expected a message number, its cycles and a line end")
     return _reading(path, Timing(cycles_by_id=runs), len(runs), "1.2")
@@ -167,9 +152,7 @@ def read_results(path: Path) -> Reading:
     sheet.cells[list(sizes)] = sizes.replace("long", "1")
     timing = Timing()
     for (number, long), row in zip(is_long.items(), _rows(sheet, columns), strict=True):
-        run = Run(
-            operations[row["op"]], row["reuse_key"] == "yes", row["adbytes"], row["msgbytes"], row["cycles"]
-        )
+        run = Run(operations[row["op"]], row["reuse_key"] == "yes", row["adbytes"], row["msgbytes"], row["cycles"])
         size = row["throughput"] * run.cycles
         # A long row's cycles are those of a whole number of bytes; any other row's, of its own.
         expected = max(round(size), 1) if long else run.ad_bytes + run.msg_bytes

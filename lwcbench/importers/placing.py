@@ -13,12 +13,8 @@ from lwcbench.study.merge import Row, blank, identity
 from lwcbench.study.numbers import readings
 
 # What --constant and --column may name.
-DESIGN_FIELDS = {
-    name: field for name, field in SCHEMAS["variants"].fields.items() if name not in ("source", "caveat")
-}
-BUILD_FIELDS = {
-    n: f for n, f in SCHEMAS["implementations"].fields.items() if n not in DESIGN_FIELDS and n != "source"
-}
+DESIGN_FIELDS = {name: field for name, field in SCHEMAS["variants"].fields.items() if name not in ("source", "caveat")}
+BUILD_FIELDS = {n: f for n, f in SCHEMAS["implementations"].fields.items() if n not in DESIGN_FIELDS and n != "source"}
 
 
 def note(topic: str, texts: Iterable[str]) -> str:
@@ -91,9 +87,7 @@ def design(job: Job, cells: Mapping[str, Any], source: str = "") -> str:
 
 def one_device(parts: Mapping[str, Device]) -> Device:
     """The fullest name of the device that all the origins agree on."""
-    best = max(
-        parts.values(), key=lambda part: (bool(part.grade), bool(part.die), len(part.name)), default=Device()
-    )
+    best = max(parts.values(), key=lambda part: (bool(part.grade), bool(part.die), len(part.name)), default=Device())
     if not all(part.agrees_with(best) for part in parts.values()):
         refuse(
             [
@@ -115,9 +109,7 @@ def _references(job: Job) -> dict[str, Device]:
         for name, platform in job.study.platforms.items()
         if platform.kind != "cpu"
     }
-    return found | {
-        name: device(new.get("device", "")) for name, new in job.settings.get("platforms", {}).items()
-    }
+    return found | {name: device(new.get("device", "")) for name, new in job.settings.get("platforms", {}).items()}
 
 
 def _plain(name: str) -> str:
@@ -133,9 +125,7 @@ def platform_for(job: Job, asked: str | None, part: Device, cells: Mapping[str, 
             return names[_plain(asked)]
         near = get_close_matches(_plain(asked), map(_plain, job.study.platforms), n=1, cutoff=0.8)
         if near and near[0] not in _plain(asked):
-            raise InputError(
-                f"{unknown('platform', asked, names.values())} To add it, declare it in study.toml"
-            )
+            raise InputError(f"{unknown('platform', asked, names.values())} To add it, declare it in study.toml")
     elif not any(part):
         raise InputError(f"{origin} does not name the device; give --device, or --platform if it has none")
     else:
@@ -175,6 +165,4 @@ def device_caveat(job: Job, platform: str, part: Device, origin: object) -> str:
         raise InputError(
             f"{origin} does not tell the device and its speed grade; give --device, such as {reference.name}"
         )
-    return (
-        f"speed grade {part.grade}, not {reference.grade}" if reference.grade not in ("", part.grade) else ""
-    )
+    return f"speed grade {part.grade}, not {reference.grade}" if reference.grade not in ("", part.grade) else ""

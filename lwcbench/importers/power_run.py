@@ -25,9 +25,7 @@ def pick_clock(reading: Reading, names: Iterable[str], job: Job) -> str:
     # Tools decorate the name that the designer gave.
     matches = [name for name in names if name == wanted] or [name for name in names if wanted in name]
     if len(matches) != 1:
-        raise InputError(
-            f"{reading.path}: --clock: {unknown('clock', wanted, ())}; choose from {', '.join(names)}"
-        )
+        raise InputError(f"{reading.path}: --clock: {unknown('clock', wanted, ())}; choose from {', '.join(names)}")
     return matches[0]
 
 
@@ -60,13 +58,9 @@ def add_run(job: Job, chosen: Mapping[str, Reading], row: Row, part: Device, dev
             caveats.append(note("activity", ["no SAIF was imported to show real switching activity"]))
         platform = job.study.platforms.get(row["platform"])
         if platform and platform.device and device(platform.device).die != part.die:
-            job.tell(
-                f"Power includes the static power of {part.name}; the platform's device is {platform.device}."
-            )
+            job.tell(f"Power includes the static power of {part.name}; the platform's device is {platform.device}.")
     elif not (mhz := old.get("freq_mhz", 0)):
-        raise InputError(
-            f"{chosen['activity'].path}: import it with, or after, the power report of the same run"
-        )
+        raise InputError(f"{chosen['activity'].path}: import it with, or after, the power report of the same run")
     if saif:
         cycles, mismatch = _cycles(saif, mhz)
         row |= {"cycles": round(cycles / job.option("messages"), 4)} if counted else {}
@@ -107,8 +101,6 @@ def _frequency(cycles: float, duration_ns: float) -> float:
 def _cycles(saif: Reading, mhz: float) -> tuple[float, str]:
     """The cycles simulated, and a caveat if their clock was not the power report's."""
     cycles = saif.values["duration_ns"] * mhz / 1000
-    if not saif.detail or any(
-        abs(counted - cycles) <= 1 + CLOCK_TOLERANCE * cycles for counted in saif.detail
-    ):
+    if not saif.detail or any(abs(counted - cycles) <= 1 + CLOCK_TOLERANCE * cycles for counted in saif.detail):
         return cycles, ""
     return saif.values["clock_cycles"], f"simulated at {saif.values['clock_mhz']:.4g} MHz, not {mhz:g} MHz"

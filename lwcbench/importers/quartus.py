@@ -47,11 +47,7 @@ def read_fit(path: Path) -> Reading:
         reading.refusal = "the fit failed"
     elif not reading.values.keys() & {"les", "alms", "aluts"}:
         raise incomplete(path, "logic elements, ALMs or ALUTs")
-    elif (
-        "Total PLLs" not in summary
-        and "dsps" not in reading.values
-        and "MAX" not in summary.get("Family", "")
-    ):
+    elif "Total PLLs" not in summary and "dsps" not in reading.values and "MAX" not in summary.get("Family", ""):
         raise incomplete(path, "memory and multiplier counts")
     return reading
 
@@ -81,13 +77,9 @@ def read_timing(path: Path) -> Reading:
     if not verdict and not any(title.startswith("Unconstrained Paths") for title in tables):
         raise incomplete(path, "closing message and no table of unconstrained paths")
     reading.device = find(r"^; Device(?: Name)? +; (\S+)", text)
-    periods = {
-        row.get("Clock Name", ""): number(row.get("Period")) for row in records(tables.get("Clocks", []))
-    }
+    periods = {row.get("Clock Name", ""): number(row.get("Period")) for row in records(tables.get("Clocks", []))}
     slacks = labelled(tables.get("Multicorner Timing Analysis Summary", []))
-    clocks: Clocks = {
-        name: {"clock_period_ns": ns, "wns_ns": number(slacks.get(name))} for name, ns in periods.items()
-    }
+    clocks: Clocks = {name: {"clock_period_ns": ns, "wns_ns": number(slacks.get(name))} for name, ns in periods.items()}
     for title, rows in tables.items():
         if title.endswith("Fmax Summary") and not title.startswith("Fast"):
             for row in records(rows):

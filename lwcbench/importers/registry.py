@@ -15,9 +15,7 @@ from lwcbench.importers.supercop import SUPERCOP
 HEAD_BYTES = 65_536
 
 
-def _tool(
-    name: str, read: Callable[[Path], Reading], *patterns: str, rows: Callable = hardware_rows
-) -> Importer:
+def _tool(name: str, read: Callable[[Path], Reading], *patterns: str, rows: Callable = hardware_rows) -> Importer:
     """An importer for the files in whose start every pattern is found."""
     return Importer(name, lambda head: all(re.search(p, head, re.MULTILINE) for p in patterns), read, rows)
 
@@ -37,9 +35,7 @@ IMPORTERS: list[Importer] = [
     _tool("diamond_mrp", lattice.read_map, r"^ *Lattice Mapping Report File", "^Target Performance:"),
     _tool("diamond_twr", lattice.read_trace, r"^Lattice TRACE Report - Setup"),
     _tool("nextpnr", lattice.read_nextpnr, r'\A\s*\{\s*"(critical_paths|fmax|utilization)"\s*:'),
-    _tool(
-        "xeda", xeda.read_xeda, r"\A\s*\{", r'"success"\s*:|"outcome"\s*:', r'"(runtime|flow|metrics)"\s*:'
-    ),
+    _tool("xeda", xeda.read_xeda, r"\A\s*\{", r'"success"\s*:|"outcome"\s*:', r'"(runtime|flow|metrics)"\s*:'),
     _tool("dc_area", design_compiler.read_area, r"^Report : area$"),
     _tool("dc_power", design_compiler.read_power, r"^Report : power\n(?![^*]*-(net|cell)\b)"),
     _tool("saif", saif.read_saif, r"^[ \t]*\(SAIFILE\b"),
@@ -67,7 +63,8 @@ def importer_for(path: Path) -> Importer | None:
         raise InputError(f"{path}: " + ("not a regular file" if path.exists() else "no such file"))
     with open(path, "rb") as file:
         # Formats are told apart by ASCII words, which survive this in UTF-8, UTF-16 and Latin-1 alike.
-        head = file.read(HEAD_BYTES).decode("ascii", "ignore").replace("\0", "").replace("\r", "")
+        head = file.read(HEAD_BYTES).decode("ascii", "ignore").replace("\0", "")
+    head = re.sub(r"\r\n?", "\n", head)
     return next((importer for importer in IMPORTERS if importer.recognises(head)), None)
 
 

@@ -31,6 +31,7 @@ _BLOCKS = dict.fromkeys(("brams", "dsps"), Field("", "number", zero_allowed=True
 _POWER = {name: FIELDS[name] for name in ("total_mw", "static_mw", "freq_mhz")}
 _FIELDS = DESIGN_FIELDS | BUILD_FIELDS | _BLOCKS | _POWER
 _TIMED = re.compile(r"(pt|ad|ct|hash|ad\+pt|ad\+ct)_cycles_(\d{1,9})")
+_SUMMARY = re.compile(r"(totals?|sum|mean|average|median):?", re.IGNORECASE)
 _HEADING = re.compile(r"lut|area|fmax|freq|mhz|cycle|throughput|variant|design|slice|^(ge|les?|alms?)$")
 
 
@@ -39,7 +40,7 @@ def looks_like_table(head: str) -> bool:
         return "xl/" in head or "[Content_Types]" in head
     lines = [line for line in head.split("\n")[:100] if line.strip()]
     separated = max(sum(separator in line for line in lines) for separator in ",;\t")
-    return separated >= max(2, len(lines) / 2) and not head.lstrip().startswith(("{", "[", "<"))
+    return separated >= max(min(2, len(lines)), len(lines) / 2, 1) and not head.lstrip().startswith(("{", "[", "<"))
 
 
 def _is_heading(names: list[str]) -> bool:
@@ -61,6 +62,9 @@ def table_rows(readings: list[Reading], job: Job) -> None:
         sheet, columns = _mapped(reading, job, given)
         problems: list[str] = []
         for number, cells in _cells(sheet, columns, given).items():
+            if _SUMMARY.fullmatch(cells.get("variant", "")) or cells.keys() <= {"variant"}:
+                job.tell(f"Not used: row {number}, which is a summary or holds no results.")
+                continue
             try:
                 _add(
                     job,
@@ -80,11 +84,7 @@ def _mapped(reading: Reading, job: Job, given: Row) -> tuple[Sheet, dict[str, st
     """The table, and the header that holds each of the study's columns."""
     columns = {name: column_name(header) for name, header in pairs(job, "column").items()}
     refuse(
-        [
-            f"--column: {unknown('column', n, _FIELDS)}"
-            for n in columns
-            if n not in _FIELDS and not _TIMED.fullmatch(n)
-        ]
+        [f"--column: {unknown('column', n, _FIELDS)}" for n in columns if n not in _FIELDS and not _TIMED.fullmatch(n)]
     )
     wanted = set(columns.values())
     try:
@@ -92,28 +92,16 @@ def _mapped(reading: Reading, job: Job, given: Row) -> tuple[Sheet, dict[str, st
     except InputError as error:
         if "no header row" not in str(error):
             raise
-        sheet = read_sheet(
-            reading.path, _is_heading, f"the columns {', '.join(wanted) or 'of a result table'}"
-        )
-    refuse(
-        [
-            f"{sheet.path}: {unknown('header', name, sheet.cells)}"
-            for name in wanted
-            if name not in sheet.cells
-        ]
-    )
+        sheet = read_sheet(reading.path, _is_heading, f"the columns {', '.join(wanted) or 'of a result table'}")
+    refuse([f"{sheet.path}: {unknown('header', name, sheet.cells)}" for name in wanted if name not in sheet.cells])
     if not 0 < len(sheet.cells) <= MAX_DESIGNS:
-        raise InputError(
-            f"{sheet.path}: has {len(sheet.cells):,} rows; a result table may have 1 to {MAX_DESIGNS:,}"
-        )
+        raise InputError(f"{sheet.path}: has {len(sheet.cells):,} rows; a result table may have 1 to {MAX_DESIGNS:,}")
     named_alike = [name for name in sheet.cells if name in _FIELDS or _TIMED.fullmatch(name)]
     # A designer's "freq_mhz" is as likely to be Fmax as the clock of a power run.
     columns = {name: name for name in named_alike if name not in (*wanted, *given, "freq_mhz")} | columns
     headers = f"its headers are {', '.join(sheet.cells)}"
     if "variant" not in columns | given:
-        raise InputError(
-            f"{sheet.path}: give --column variant=HEADER, or --variant for a single design; {headers}"
-        )
+        raise InputError(f"{sheet.path}: give --column variant=HEADER, or --variant for a single design; {headers}")
     if not any(_field(name).numeric for name in columns):
         raise InputError(
             f"{sheet.path}: no column of results is mapped; give --column luts=HEADER and so on; {headers}"
@@ -142,14 +130,9 @@ def _cells(sheet: Sheet, columns: dict[str, str], given: Row) -> dict[int, Row]:
         )
     rows, first = {}, dict[tuple, int]()
     for number in sheet.cells.index:
-        cells = {
-            n: (values if _field(n).numeric else sheet.cells).at[number, header]
-            for n, header in columns.items()
-        }
+        cells = {n: (values if _field(n).numeric else sheet.cells).at[number, header] for n, header in columns.items()}
         rows[number] = {name: value for name, value in cells.items() if not blank(value)}
-        key = tuple(
-            str((given | rows[number]).get(name)).casefold() for name in ("variant", "platform", "device")
-        )
+        key = tuple(str((given | rows[number]).get(name)).casefold() for name in ("variant", "platform", "device"))
         if first.setdefault(key, number) != number:
             problems.append(f"{sheet.path}, row {number}: the same design and device as row {first[key]}")
     refuse(problems)
@@ -160,9 +143,7 @@ def _add(job: Job, cells: Row, source: str, origin: str) -> None:
     for stream, bits in {"ad": "ad", "pt": "pt", "ct": "pt", "hash": "hash"}.items():
         known = cells | held(job, "variants", variant=cells["variant"])
         if f"{stream}_block_cycles" in cells and f"{bits}_block_bits" not in known:
-            raise InputError(
-                f"{origin} does not give the block size; give --{'hash-' * (bits == 'hash')}block-bits"
-            )
+            raise InputError(f"{origin} does not give the block size; give --{'hash-' * (bits == 'hash')}block-bits")
     variant = design(job, cells, source)
     for name, cycles in cells.items():
         if timed := _TIMED.fullmatch(name):
@@ -183,7 +164,5 @@ def _add(job: Job, cells: Row, source: str, origin: str) -> None:
     job.add("implementations", **built | place | {"source": source, "caveat": "; ".join(caveats)})
     if "total_mw" in cells:
         run = described_run(job, origin, [] if "freq_mhz" in cells else ["clock_mhz"])
-        power = {"freq_mhz": job.option("clock_mhz")} | {
-            name: cells[name] for name in _POWER if name in cells
-        }
+        power = {"freq_mhz": job.option("clock_mhz")} | {name: cells[name] for name in _POWER if name in cells}
         job.add("power", **place, **run, **power, source=source, caveat=grade)

@@ -30,9 +30,7 @@ def inspect_file(path: str | Path) -> dict[str, Any]:
     return {name: value for name, value in found.items() if value not in (None, "")}
 
 
-def import_files(
-    study: str | Path, paths: Iterable[str | Path], replace: bool = False, **options: Any
-) -> Job:
+def import_files(study: str | Path, paths: Iterable[str | Path], replace: bool = False, **options: Any) -> Job:
     """Add files, or the files that are recognised in folders, to a study: all of them or none."""
     folder = locate(study)
     with locked(folder):

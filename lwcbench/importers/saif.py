@@ -34,8 +34,7 @@ def read_saif(path: Path) -> Reading:
         # The two bytes after each parenthesis, as one number.
         keys = np.ndarray(len(chunk) - 2, "<u2", chunk, offset=1, strides=(1,))[opens]
         toggles, unknown, glitched = (
-            _numbers(path, chunk, opens[keys == int.from_bytes(key, "little")] + 3)
-            for key in (b"TC", b"TX", b"IG")
+            _numbers(path, chunk, opens[keys == int.from_bytes(key, "little")] + 3) for key in (b"TC", b"TX", b"IG")
         )
         counts, nets = np.unique(toggles, return_counts=True)
         nets_by_toggles.update(dict(zip(counts.tolist(), nets.tolist(), strict=True)))
@@ -76,9 +75,7 @@ def _chunks(path: Path) -> Iterator[bytes]:
         rest = found + rest
         while more := file.read(CHUNK_BYTES):
             if not (cut := more.rfind(b")") + 1) and len(rest) > 2 * CHUNK_BYTES:
-                raise InputError(
-                    f"{path}: no field ends within {CHUNK_BYTES:,} bytes; this is not a SAIF file"
-                )
+                raise InputError(f"{path}: no field ends within {CHUNK_BYTES:,} bytes; this is not a SAIF file")
             if cut:
                 yield b"".join((rest, memoryview(more)[:cut], b"\0\0\0\0"))
             rest = more[cut:] if cut else rest + more
@@ -86,9 +83,7 @@ def _chunks(path: Path) -> Iterator[bytes]:
 
 
 def _header(path: Path, head: str) -> tuple[Reading, float, float]:
-    program, version = (
-        find(rf'\({key} +"([^"]*)"', head) for key in ("PROGRAM_NAME", "(?:PROGRAM_)?VERSION")
-    )
+    program, version = (find(rf'\({key} +"([^"]*)"', head) for key in ("PROGRAM_NAME", "(?:PROGRAM_)?VERSION"))
     # Xcelium names its program where others give a version.
     tool = version.removeprefix("TOOL:") if version.startswith("TOOL:") else f"{program} {version}"
     reading = Reading(path, tool_version=" ".join(tool.split()), topics=["activity"])

@@ -39,9 +39,7 @@ def _open(path: Path) -> tuple[Reading, str, Tables]:
         except ElementTree.ParseError as error:
             raise InputError(f"{path}: not readable XML ({error})") from None
         for section in root.iter("section"):
-            rows = [
-                [cell.get("contents", "").strip() for cell in r] for r in section.findall("table/tablerow")
-            ]
+            rows = [[cell.get("contents", "").strip() for cell in r] for r in section.findall("table/tablerow")]
             tables.setdefault(section.get("title", ""), []).extend(filter(None, rows))
         reading.device, state = root.get("partname", ""), root.get("designstate", "")
     else:
@@ -65,9 +63,7 @@ def read_utilization(path: Path) -> Reading:
     used = labelled([row for rows in tables.values() if rows and rows[0][1:2] == ["Used"] for row in rows])
 
     def first(*labels: str) -> float | None:
-        return next(
-            (number(used[name]) for label in labels for name in (label, f"{label}*") if name in used), None
-        )
+        return next((number(used[name]) for label in labels for name in (label, f"{label}*") if name in used), None)
 
     hierarchy = records(tables.get("Utilization by Hierarchy", []))
     if hierarchy and first("Slice LUTs", "CLB LUTs") is None:
@@ -123,12 +119,8 @@ def read_timing(path: Path) -> Reading:
     if not (summary := _timing_table(text, "Design Timing Summary")) or "| Inter Clock Table" not in text:
         raise incomplete(path, "timing summary and clock tables")
     worst = number(summary[0].get("WNS(ns)"))
-    periods = {
-        row.get("Clock", ""): number(row.get("Period(ns)")) for row in _timing_table(text, "Clock Summary")
-    }
-    slacks = {
-        row.get("Clock"): number(row.get("WNS(ns)")) for row in _timing_table(text, "Intra Clock Table")
-    }
+    periods = {row.get("Clock", ""): number(row.get("Period(ns)")) for row in _timing_table(text, "Clock Summary")}
+    slacks = {row.get("Clock"): number(row.get("WNS(ns)")) for row in _timing_table(text, "Intra Clock Table")}
     clocks: Clocks = {}
     for name, period in periods.items():
         slack = worst if len(periods) == 1 else slacks.get(name)
@@ -138,9 +130,7 @@ def read_timing(path: Path) -> Reading:
     if "design_state" not in reading.values and ", routed)" not in text:
         reading.stage = SYNTHESIZED if ", unplaced)" in text else PLACED if ", estimated)" in text else ROUTED
     if reading.stage < ROUTED:
-        reading.caveats.append(
-            "post-synthesis estimate" if reading.stage < PLACED else "estimate before routing"
-        )
+        reading.caveats.append("post-synthesis estimate" if reading.stage < PLACED else "estimate before routing")
     elif (number(summary[0].get("WHS(ns)")) or 0) < 0:
         reading.caveats.append("hold time is violated")
     if re.search(r"\((in|out)put port clocked", find(r"^Slack \(.*\n((?:.*\n){4})", text)):
@@ -160,9 +150,7 @@ def read_power(path: Path) -> Reading:
     if not reading.detail:
         reading.refusal = "the design has no clock constraint, so its power means nothing"
     if reading.stage < ROUTED:
-        reading.caveats.append(
-            "post-synthesis estimate" if reading.stage < PLACED else "estimate before routing"
-        )
+        reading.caveats.append("post-synthesis estimate" if reading.stage < PLACED else "estimate before routing")
     return reading
 
 

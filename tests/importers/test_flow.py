@@ -50,9 +50,7 @@ def contents(folder):
 def test_a_folder_gives_throughput_and_energy_and_is_repeatable(mine, bring):
     bring(CORE, *RUN, "--messages", 5)
     assert result(mine)["throughput_mbps"] == pytest.approx(128 * 250 / 12)
-    assert result(mine, metric="energy")["energy_pj_per_bit"] == pytest.approx(
-        96e-3 * 80e-6 / (5 * 1536 * 8) * 1e12
-    )
+    assert result(mine, metric="energy")["energy_pj_per_bit"] == pytest.approx(96e-3 * 80e-6 / (5 * 1536 * 8) * 1e12)
     assert lwcbench.load(mine).power.iloc[-1][["freq_mhz", "cycles"]].tolist() == [75, 1200]
     assert "area: utilization.rpt (Vivado 2022.1)" in (mine / "implementations.csv").read_text()
     before = contents(mine)
@@ -72,11 +70,7 @@ def test_the_order_of_imports_does_not_matter(command, tmp_path):
         command("new", folder := tmp_path / str(number))
         for name, *options in [*order, ["activity.saif", *RUN, "--messages", 5]]:
             assert command("import", folder, CORE / name, "--variant", "x", *options).status == 0
-        seen.add(
-            tuple(
-                result(folder, metric="energy")[["rank", "area", "fmax_mhz", "cycles", "energy_pj_per_bit"]]
-            )
-        )
+        seen.add(tuple(result(folder, metric="energy")[["rank", "area", "fmax_mhz", "cycles", "energy_pj_per_bit"]]))
     assert seen == {(1, 1600, 250, 1200, 125)}
 
 
@@ -187,7 +181,7 @@ def test_names_stay_text(mine, command, name):
 
 def test_a_table_gives_the_same_rows_as_csv_and_xlsx(mine, command, tmp_path):
     rows = [["Results", "spring"], [], ["Core", "LUT", "Fmax MHz", "Per block", "Short", "BRAMs"]]
-    rows += [["x", 1229, 182.125, 9, 40, 0], ["y", 900, 100.5, 18, 80, 0.5]]
+    rows += [["x", 1229, 182.125, 9, 40, 0], ["y", 900, 100.5, 18, 80, 0.5], ["Total", 2129], ["Notes"]]
     book = Workbook()
     for row in rows:
         book.active.append(row)
@@ -199,6 +193,7 @@ def test_a_table_gives_the_same_rows_as_csv_and_xlsx(mine, command, tmp_path):
         columns = ["--column=pt_block_cycles=Per block", "--column=pt_cycles_16=Short"]
         assert command("import", mine, tmp_path / name, *TABLE, *columns).status == 0
     assert result(mine)[["area", "throughput_mbps"]].tolist() == pytest.approx([1229, 128 * 182.125 / 9])
+    assert lwcbench.load(mine).own == {"x", "y"}
     assert result(mine, size=16)["cycles"] == 40
     assert lwcbench.load(mine).implementations["caveat"].iloc[-1] == "area: uses block RAM"
     assert (tmp_path / "t.xlsx").read_bytes() == original
@@ -209,6 +204,4 @@ def test_a_tables_faults_are_reported_together(mine, command, tmp_path):
     message = command("import", mine, tmp_path / "t.csv", *TABLE).err
     for place in ("row 2, column lut", "row 3, column fmax_mhz", "row 4, column core", "device as row 2"):
         assert place in message
-    assert (
-        "did you mean 'lut'" in command("import", mine, tmp_path / "t.csv", *TABLE, "--column=ffs=LUTs").err
-    )
+    assert "did you mean 'lut'" in command("import", mine, tmp_path / "t.csv", *TABLE, "--column=ffs=LUTs").err

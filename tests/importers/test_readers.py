@@ -87,9 +87,7 @@ def test_an_altered_file_gives_finite_values_or_a_message(path, inspect_bytes, w
 
 
 @given(
-    st.lists(
-        st.tuples(st.sampled_from(["TX", "TC", "IG", "a\\(0\\)", "n"]), st.integers(0, 10**11)), min_size=1
-    ),
+    st.lists(st.tuples(st.sampled_from(["TX", "TC", "IG", "a\\(0\\)", "n"]), st.integers(0, 10**11)), min_size=1),
     st.sampled_from(["({} (T0 9) (TX 1) (TC {}) (IG 2))", "({}\n (IG 2)\t(TC  {}.0 ) (TX 1e0)\n)"]),
     st.integers(150, 400),
 )

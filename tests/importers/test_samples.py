@@ -54,12 +54,7 @@ def test_both_sparkle_layouts_give_the_same_study(reports, command, tmp_path):
         command("import", folder, *paths, "--variant", "S", "--block-bits", 256, "--hash-block-bits", 128)
         studies.append(lwcbench.load(folder))
     for table in ("variants", "timing"):
-        assert (
-            studies[0]
-            .tables[table]
-            .drop(columns="source")
-            .equals(studies[1].tables[table].drop(columns="source"))
-        )
+        assert studies[0].tables[table].drop(columns="source").equals(studies[1].tables[table].drop(columns="source"))
     assert list(studies[0].variants.iloc[0][["pt_block_cycles", "hash_block_cycles", "new_key_cycles"]]) == [
         8,
         8,
@@ -81,9 +76,7 @@ def test_ppa_table_gives_its_authors_throughputs(samples, command, tmp_path):
     command("new", tmp_path, "--extends", "lwc-round2")
     columns = ["variant=architecture", "luts=LUT_total", "ffs=FF_total", "pt_block_cycles=cycles_per_block"]
     options = ["--candidate", "Ascon", "--block-bits", 128, "--device", "xc7a35tcpg236-1"]
-    command(
-        "import", tmp_path, samples / "result-tables/ppa.csv", *options, *(f"--column={c}" for c in columns)
-    )
+    command("import", tmp_path, samples / "result-tables/ppa.csv", *options, *(f"--column={c}" for c in columns))
     mine = lwcbench.load(tmp_path).rank(all=True).set_index("variant").loc[["1rpcc", "2rpcc", "4rpcc"]]
     assert list(mine["throughput_mbps"].round(2)) == [2592.00, 4370.94, 3830.19]
     assert mine["rank"].isna().all() and set(mine["caveat"]) == {"device: speed grade 1, not 3"}
@@ -150,8 +143,6 @@ RUN = "--operation encrypt --msg-bytes 16"
 )
 def test_refusals_questions_and_caveats(reports, command, tmp_path, files, options, status, message):
     command("new", tmp_path, "--extends", "lwc-round2")
-    result = command(
-        "import", tmp_path, *(reports / f for f in files.split()), "--variant", "x", *options.split()
-    )
+    result = command("import", tmp_path, *(reports / f for f in files.split()), "--variant", "x", *options.split())
     assert message in result.out + result.err
     assert result.status == status == 2 * ("x" not in lwcbench.load(tmp_path).own)

@@ -41,7 +41,5 @@ def test_the_walk_through_ends_in_a_table_that_compiles(follow):
     if not shutil.which("pdflatex"):
         pytest.skip("pdflatex is absent")
     Path("paper.tex").write_text(blocks("your-core.md", "latex")[0])
-    done = subprocess.run(
-        ["pdflatex", "-interaction=nonstopmode", "paper.tex"], capture_output=True, timeout=120
-    )
+    done = subprocess.run(["pdflatex", "-interaction=nonstopmode", "paper.tex"], capture_output=True, timeout=120)
     assert done.returncode == 0, done.stdout

@@ -45,9 +45,7 @@ def test_the_rest_of_a_users_files_is_kept(write_study):
     add_rows(folder, design("b", fmax_mhz=1.229, ffs=7), {"platforms": {"p": {"area_limit": 9}}})
     expected = text.replace("Notiz", "Notiz;ffs").replace('gut"', 'gut";') + "b;p;;1,2290;;7\r\n"
     assert (folder / "implementations.csv").read_bytes() == expected.encode("utf-8-sig")
-    assert (
-        folder / "study.toml"
-    ).read_text() == "# mine\n[platforms.p]\narea = 'luts' # why\narea_limit = 9\n"
+    assert (folder / "study.toml").read_text() == "# mine\n[platforms.p]\narea = 'luts' # why\narea_limit = 9\n"
 
 
 @given(st.floats(1e-6, 1e12), st.text("ab=+-@'\",;#ö ", min_size=1).map(lambda text: " ".join(text.split())))
@@ -156,13 +154,8 @@ def test_an_import_killed_at_any_step_is_whole_or_absent(tmp_path, command, pyte
     codes = subprocess.check_output([sys.executable, "-c", KILLED_IMPORTS, core, *studies], text=True).split()
     assert (codes[0], codes[-1]) == ("-9", "0")
     loaded = map(lwcbench.load, studies)
-    sizes = {
-        (len(s.platforms), len(s.variants), len(s.implementations), len(s.timing), len(s.power))
-        for s in loaded
-    }
+    sizes = {(len(s.platforms), len(s.variants), len(s.implementations), len(s.timing), len(s.power)) for s in loaded}
     assert sizes == {(0, 0, 0, 0, 0), (1, 1, 1, 16, 1)}
     for study in studies:
-        command(
-            "import", study, core, "--variant=x", "--operation=encrypt", "--msg-bytes=1536", "--messages=5"
-        )
+        command("import", study, core, "--variant=x", "--operation=encrypt", "--msg-bytes=1536", "--messages=5")
         assert contents(study) == contents(studies[-1])
