@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from lwcbench.errors import InputError
 
 if TYPE_CHECKING:
-    from lwcbench.api import Study, diff, load
+    from lwcbench.api import Study, build_report, diff, load
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "Study", "diff", "load"]
+__all__ = ["InputError", "Study", "build_report", "diff", "load"]
 
 
 def __getattr__(name: str) -> Any:

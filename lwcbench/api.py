@@ -1,18 +1,21 @@
 """The Python API: the command's words as keyword arguments, and DataFrames as results."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from lwcbench.model import pareto, ranking
+from lwcbench.model import lineage, pareto, ranking, sweeps
 from lwcbench.model.case import Case
 from lwcbench.model.evaluate import evaluate
 from lwcbench.study.bundled import DEFAULT_STUDY
 from lwcbench.study.data import StudyData
 from lwcbench.study.load import load_study
+
+if TYPE_CHECKING:
+    from lwcbench.audit_api import Audit
 
 
 class Study(StudyData):
@@ -30,9 +33,33 @@ class Study(StudyData):
         """Every design's metrics, in the order of variants.csv; `reason` says why one is left out."""
         return evaluate(self, Case.of(**case))
 
-    def pareto(
-        self, metrics: str | Iterable[str] = "throughput,area", all: bool = False, **case: Any
+    def leaders(self, **case: Any) -> pd.DataFrame:
+        """The ranges of input size over which one design leads."""
+        return sweeps.leaders(self, Case.of(**case))
+
+    def unrolling(self, **case: Any) -> pd.DataFrame:
+        """Throughput, area and energy against the unrolling factor, within each design package."""
+        return sweeps.unrolling(self, Case.of(**case))
+
+    def parents(self, split: float | None = None, overhead: float = 0, **case: Any) -> pd.DataFrame:
+        """Each design against its parent. `split` and `overhead` set the bound on a pipelining gain."""
+        return lineage.parents(self, Case.of(**case), split, overhead)
+
+    def pipelined(
+        self, stages: float, split: float | None = None, overhead: float = 0, all: bool = False, **case: Any
     ) -> pd.DataFrame:
+        """What if each ranked design had that many stages: its predicted Fmax and throughput."""
+        gain = lineage.pipelining_gain(stages, split, overhead)
+        return lineage.pipelined(self, Case.of(**case), gain, all)
+
+    @property
+    def audit(self) -> "Audit":
+        """`thresholds`, `robustness`, `published`, `data` and their relatives."""
+        from lwcbench.audit_api import Audit
+
+        return Audit(self)
+
+    def pareto(self, metrics: str | Iterable[str] = "throughput,area", all: bool = False, **case: Any) -> pd.DataFrame:
         """The designs within the area limit that no other beats in every metric."""
         table = pareto.pareto(self.rank(all=True, **case), pareto.objectives(metrics))
         return table if all else table[table["pareto"]].reset_index(drop=True)
@@ -42,6 +69,19 @@ def load(study: str | Path = DEFAULT_STUDY, set: Mapping[str, Any] | None = None
     """Read and check a study, given as a folder or a bundled name. `set` overrides keys of study.toml."""
     data = load_study(study, set)
     return Study(**{field.name: getattr(data, field.name) for field in fields(data) if field.init})
+
+
+def build_report(
+    study: str | Path = DEFAULT_STUDY,
+    out: str | Path | None = None,
+    set: Mapping[str, Any] | None = None,
+    only: Sequence[str] = (),
+    force: bool = False,
+) -> Path:
+    """Build a study's report, like the command. Returns the path of its index.html."""
+    from lwcbench.report.build import build
+
+    return build(study, out, set, only, force)
 
 
 def diff(old: str | Path | StudyData, new: str | Path | StudyData) -> dict[str, pd.DataFrame]:

@@ -32,9 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             _overview(argv)
         # Only the command's own module is imported, and it leaves pandas to `run`.
         command = import_module(f"lwcbench.cli.{argv[0]}_command")
-        parser = argparse.ArgumentParser(
-            f"lwcbench {argv[0]}", description=COMMANDS[argv[0]], allow_abbrev=False
-        )
+        parser = argparse.ArgumentParser(f"lwcbench {argv[0]}", description=COMMANDS[argv[0]], allow_abbrev=False)
         command.add_arguments(parser)
         status = command.run(parser.parse_intermixed_args(argv[1:])) or 0
         sys.stdout.flush()

@@ -102,8 +102,7 @@ class Case:
             "give --clock or --rate, not both": self.clock and self.rate,
             "give --size or --mix, not both": self.mix and self.size != LONG,
             "--ad-size needs a --size in bytes": self.ad_size is not None and not sized,
-            "a separate AD size goes with workload pt or ct": separate_ad
-            and self.workload not in ("pt", "ct"),
+            "a separate AD size goes with workload pt or ct": separate_ad and self.workload not in ("pt", "ct"),
             "an input needs at least one byte": any(not (s.size or s.ad_size) for s in self.shares),
             "energy per day needs --messages-per-day, --idle-mw and a --size or --mix": (
                 (self.metric == "energy-per-day" or daily != (None, None)) and (None in daily or not sized)
@@ -132,9 +131,7 @@ class Case:
         return self.area_limit or math.inf
 
 
-def number(
-    option: str, value: Any, words: Iterable[str] = (), zero: bool = False, whole: bool = False
-) -> float:
+def number(option: str, value: Any, words: Iterable[str] = (), zero: bool = False, whole: bool = False) -> float:
     """A positive number typed as an option; any of `words` means infinity."""
     text = str(value).strip().lower()
     if text in words or (words and value == math.inf):
@@ -163,13 +160,9 @@ def _mix(value: str | Mapping[Any, Any] | Iterable[Any]) -> tuple[Share, ...]:
         weight = number("mix weight", weight_text or 1)
         if size[:1].isalpha():
             name = choose("use case", size, [*USE_CASES, "use-cases"])
-            shares += [
-                Share(msg, ad, weight) for key, (ad, msg) in USE_CASES.items() if name in (key, "use-cases")
-            ]
+            shares += [Share(msg, ad, weight) for key, (ad, msg) in USE_CASES.items() if name in (key, "use-cases")]
         else:
-            *ad_size, msg_size = (
-                number("mix size", part, zero=True, whole=True) for part in size.split("+", 1)
-            )
+            *ad_size, msg_size = (number("mix size", part, zero=True, whole=True) for part in size.split("+", 1))
             shares.append(Share(msg_size, ad_size[0] if ad_size else None, weight))
     if len(shares) > MAX_MIX:
         raise InputError(f"--mix is limited to {MAX_MIX:,} sizes")

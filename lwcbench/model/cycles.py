@@ -59,9 +59,7 @@ def traffic_of(case: Case) -> list[list[tuple[float, Message]]]:
 
 def block(designs: Designs, stream: str) -> Work:
     """Bits and cycles of one block: as stated, else from N and N+d blocks, else from a printed throughput."""
-    return designs.study.remember(
-        ("block", designs.platform.name, stream), lambda: _block(designs, STREAMS[stream])
-    )
+    return designs.study.remember(("block", designs.platform.name, stream), lambda: _block(designs, STREAMS[stream]))
 
 
 def _block(designs: Designs, stream: Stream) -> Work:
@@ -147,9 +145,7 @@ def sized(designs: Designs, runs: Runs, message: Message) -> Work:
     return _filled(measured, Work(bits, *_estimate(designs, unmeasured, message)))
 
 
-def block_cycles(
-    designs: Designs, stream: str, size: np.ndarray | float, of: np.ndarray | slice
-) -> np.ndarray:
+def block_cycles(designs: Designs, stream: str, size: np.ndarray | float, of: np.ndarray | slice) -> np.ndarray:
     """The cycles of the whole blocks that hold `size` bytes, for the designs `of`."""
     per = block(designs, stream)
     return np.where(size > 0, np.ceil(8 * size / per.bits[of]) * per.cycles[of], 0.0)

@@ -138,18 +138,14 @@ def _energy(designs: Designs, case: Case) -> tuple[Columns, Columns]:
     reachable = clock <= np.where(np.isnan(fmax), run_clock, fmax) * (1 + NOISE)
     draws, totals = [], []
     for mix, mix_works in zip(traffic, works, strict=True):
-        mix_draws = [
-            power.draw_for(designs, m, w.cycles, clock) for (_, m), w in zip(mix, mix_works, strict=True)
-        ]
+        mix_draws = [power.draw_for(designs, m, w.cycles, clock) for (_, m), w in zip(mix, mix_works, strict=True)]
         time = np.array([weight * work.cycles for (weight, _), work in zip(mix, mix_works, strict=True)])
         share = time / time.sum(axis=0) if len(mix) > 1 else 1.0
         totals.append((share * np.array([draw.total_mw for draw in mix_draws])).sum(axis=0))
         draws += mix_draws
     total_mw = np.where(reachable, totals, np.nan)
     flags = _union(draw.flags for draw in draws) | speed["flags"] & ESTIMATED
-    mean = power.Draw(
-        total_mw.mean(axis=0), draws[0].static_mw, flags, first_text(*(d.caveat for d in draws))
-    )
+    mean = power.Draw(total_mw.mean(axis=0), draws[0].static_mw, flags, first_text(*(d.caveat for d in draws)))
     columns = {
         "energy_pj_per_bit": power.pj_per_bit(total_mw, speed["each_mbps"]).mean(axis=0),
         "total_mw": mean.total_mw,

@@ -54,9 +54,7 @@ def attributes(designs: Designs) -> dict[str, np.ndarray]:
     return {"hash": np.where(np.isnan(block(designs, "hash").cycles), "no", "yes").astype(object)} | found
 
 
-def rejections(
-    designs: Designs, case: Case, results: Mapping[str, np.ndarray]
-) -> list[tuple[np.ndarray, str]]:
+def rejections(designs: Designs, case: Case, results: Mapping[str, np.ndarray]) -> list[tuple[np.ndarray, str]]:
     if not (texts := conditions(designs, case)):
         return []
     columns = designs.study.remember(("attributes", designs.platform.name), lambda: attributes(designs))
@@ -80,9 +78,7 @@ def _holds(condition: Condition, columns: Mapping[str, np.ndarray]) -> np.ndarra
         # The whole text counts too, for a name that holds a bar.
         folded = {part.casefold() for part in [*wanted, condition.value]}
         equal = np.array([text.casefold() in folded for text in values], dtype=bool)
-        if condition.column in ("variant", "candidate") and condition.value.casefold() not in map(
-            str.casefold, values
-        ):
+        if condition.column in ("variant", "candidate") and condition.value.casefold() not in map(str.casefold, values):
             for part in wanted:
                 choose(condition.column, part, values)
     return ~equal if condition.relation == "!=" else equal
@@ -95,7 +91,5 @@ def _as_numbers(values: np.ndarray, condition: Condition) -> np.ndarray:
     possible = [set(readings(text).values()) if text else {np.nan} for text in distinct]
     for text, numbers in zip(distinct, possible, strict=True):
         if len(numbers) != 1:
-            raise InputError(
-                f"--where {''.join(condition)}: the column holds {text!r}, which is not a clear number"
-            )
+            raise InputError(f"--where {''.join(condition)}: the column holds {text!r}, which is not a clear number")
     return np.array([numbers.pop() for numbers in possible])[codes]

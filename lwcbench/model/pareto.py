@@ -28,9 +28,7 @@ def on_front(results: pd.DataFrame, goals: list[Metric]) -> np.ndarray:
             raise InputError(f"{goal.label} needs --messages-per-day and --idle-mw")
     values = results[[goal.column for goal in goals]].to_numpy(dtype=float)
     complete = np.flatnonzero(~np.isnan(values).any(axis=1))
-    costs = np.column_stack(
-        [levels(values[complete, i], goal.higher_is_better) for i, goal in enumerate(goals)]
-    )
+    costs = np.column_stack([levels(values[complete, i], goal.higher_is_better) for i, goal in enumerate(goals)])
     distinct, which = np.unique(costs, axis=0, return_inverse=True)
     front = np.zeros(len(results), dtype=bool)
     front[complete] = _unbeaten(distinct[:, 1:])[which]

@@ -20,9 +20,7 @@ class Draw(NamedTuple):
     caveat: np.ndarray
 
 
-def at_clock(
-    total_mw: np.ndarray, static_mw: np.ndarray, run_mhz: np.ndarray, clock: np.ndarray
-) -> np.ndarray:
+def at_clock(total_mw: np.ndarray, static_mw: np.ndarray, run_mhz: np.ndarray, clock: np.ndarray) -> np.ndarray:
     """Static power stays and dynamic power scales with the clock. Unknown without a static power."""
     dynamic_mw = np.where(total_mw >= static_mw, total_mw - static_mw, np.nan)
     return np.where(clock == run_mhz, total_mw, static_mw + dynamic_mw * clock / run_mhz)
@@ -33,9 +31,7 @@ def pj_per_bit(total_mw: np.ndarray, throughput_mbps: np.ndarray) -> np.ndarray:
     return 1000 * total_mw / throughput_mbps
 
 
-def per_day(
-    draw: Draw, busy_us: np.ndarray, messages: float, idle_mw: float
-) -> tuple[np.ndarray, np.ndarray]:
+def per_day(draw: Draw, busy_us: np.ndarray, messages: float, idle_mw: float) -> tuple[np.ndarray, np.ndarray]:
     """Joules per day, and the share of them that is static or idle. NaN if the day is too short."""
     busy = messages * busy_us / 1e6
     idle_mj = idle_mw * np.where(busy <= SECONDS_PER_DAY, SECONDS_PER_DAY - busy, np.nan)
@@ -90,9 +86,7 @@ def draw_for(designs: Designs, message: Message, cycles: np.ndarray, clock: np.n
     exact = Draw(*(take(runs[name], row) for name in ("total_mw", "static_mw", "power_flags", "caveat")))
     if (row[runs["design"]] >= 0).all():
         return exact
-    estimate = _estimate(
-        designs, message, np.full(len(designs), _LONG_CYCLES) if LONG in message else cycles, clock
-    )
+    estimate = _estimate(designs, message, np.full(len(designs), _LONG_CYCLES) if LONG in message else cycles, clock)
     return Draw(*(np.where(row < 0, guess, value) for guess, value in zip(estimate, exact, strict=True)))
 
 
@@ -112,17 +106,13 @@ def _estimate(designs: Designs, message: Message, cycles: np.ndarray, clock: np.
     text = _between_runs(designs, message.operation, False, cycles, clock)
     ad_time, text_time = (
         min(size, _LONG_CYCLES) * per.cycles / per.bits
-        for size, per in zip(
-            message[1:], (block(designs, "ad"), block(designs, message.operation)), strict=True
-        )
+        for size, per in zip(message[1:], (block(designs, "ad"), block(designs, message.operation)), strict=True)
     )
     total_mw = (ad.total_mw * ad_time + text.total_mw * text_time) / (ad_time + text_time)
     return Draw(total_mw, text.static_mw, ad.flags | text.flags, first_text(ad.caveat, text.caveat))
 
 
-def _between_runs(
-    designs: Designs, operation: str, of_ad: bool, cycles: np.ndarray, clock: np.ndarray
-) -> Draw:
+def _between_runs(designs: Designs, operation: str, of_ad: bool, cycles: np.ndarray, clock: np.ndarray) -> Draw:
     """Energy per message is linear in cycles between two runs and beyond the longest.
 
     Below the shortest run, or with only one, that run's power holds.

@@ -42,14 +42,10 @@ def field(results: pd.DataFrame, order: np.ndarray) -> Field:
     """Of the rows in `order`, those without a caveat. An unknown area counts as infinite."""
     rows = order[~np.asarray(results["caveat"])[order].astype(bool)]
     area = results["area"].to_numpy()[rows]
-    return Field(
-        rows, pd.factorize(np.asarray(results["candidate"])[rows])[0], np.where(np.isnan(area), np.inf, area)
-    )
+    return Field(rows, pd.factorize(np.asarray(results["candidate"])[rows])[0], np.where(np.isnan(area), np.inf, area))
 
 
-def representatives(
-    candidate: np.ndarray, area: np.ndarray, limit: float, strict: bool = False
-) -> np.ndarray:
+def representatives(candidate: np.ndarray, area: np.ndarray, limit: float, strict: bool = False) -> np.ndarray:
     """Of designs given best first, mark each candidate's best that fits, or else its smallest.
 
     The last axis runs over designs; any axes before it are separate rankings.
@@ -93,9 +89,7 @@ def ranked(
     rank[chosen] = np.arange(1, len(chosen) + 1)
     shown = rivals.rows
     if not every:
-        shown = shown[
-            (rank[shown] > 0) | (results["variant"].isin(also).to_numpy()[shown] if also else False)
-        ]
+        shown = shown[(rank[shown] > 0) | (results["variant"].isin(also).to_numpy()[shown] if also else False)]
     rows = np.concatenate([shown, order[np.asarray(results["caveat"])[order].astype(bool)]])
     table = results.take(rows).reset_index(drop=True)
     del table["reason"]

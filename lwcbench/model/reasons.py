@@ -14,9 +14,7 @@ from lwcbench.study.fields import AREA_FIELDS
 
 NOT_BUILT = "no result on this platform"
 OTHER_PROTECTION = "ranked among the designs of its own protection level"
-NO_SCALING = (
-    "no power at this clock: scaling needs a static power below the total, and runs on each kind of data"
-)
+NO_SCALING = "no power at this clock: scaling needs a static power below the total, and runs on each kind of data"
 
 
 def reasons(designs: Designs, case: Case, results: Mapping[str, np.ndarray]) -> np.ndarray:
@@ -33,9 +31,7 @@ def reasons(designs: Designs, case: Case, results: Mapping[str, np.ndarray]) -> 
         unbuilt = unbuilt & no_run
     if case.metric == "area":
         # Area is ranked for the designs that run the workload, and those of whose speed nothing is known.
-        no_value = no_value | no_cycles & np.any(
-            [block(designs, name).cycles > 0 for name in STREAMS], axis=0
-        )
+        no_value = no_value | no_cycles & np.any([block(designs, name).cycles > 0 for name in STREAMS], axis=0)
     # Without an Fmax nothing shows that a design reaches a given clock, except a power run.
     unproven_clock = bool(case.clock or case.rate) and not case.goal.needs_power
     no_fmax = np.isnan(results["fmax_mhz"]) & (case.metric != "area") & (no_value | unproven_clock)

@@ -70,21 +70,16 @@ def room_for(labels: Sequence[str]) -> float:
 
     def width(label: str) -> float:
         return sum(
-            0.098 if c in "MWmw@%" else 0.08 if c.isupper() else 0.042 if c in "ilj.,- " else 0.069
-            for c in label
+            0.098 if c in "MWmw@%" else 0.08 if c.isupper() else 0.042 if c in "ilj.,- " else 0.069 for c in label
         )
 
     return max((width(shortened(label)) for label in labels), default=0)
 
 
-def plot_area(
-    figure: Figure, height: float, left: float, right: float, bottom: float = 0.48, top: float = 0.2
-) -> Axes:
+def plot_area(figure: Figure, height: float, left: float, right: float, bottom: float = 0.48, top: float = 0.2) -> Axes:
     """Axes with the given margins in inches."""
     figure.set_size_inches(WIDTH, height)
-    axes = figure.add_axes(
-        (left / WIDTH, bottom / height, 1 - (left + right) / WIDTH, 1 - (bottom + top) / height)
-    )
+    axes = figure.add_axes((left / WIDTH, bottom / height, 1 - (left + right) / WIDTH, 1 - (bottom + top) / height))
     axes.set_autoscale_on(False)
     return axes
 
@@ -111,11 +106,7 @@ def ticks(low: float, high: float, axis: Axis) -> list[float]:
     if axis.categories:
         return list(range(len(axis.categories)))
     if axis.ranks:
-        return (
-            list(range(1, int(low) + 1))
-            if low < 13
-            else [1, *range(5, int(low) + 1, 5 * math.ceil(low / 60))]
-        )
+        return list(range(1, int(low) + 1)) if low < 13 else [1, *range(5, int(low) + 1, 5 * math.ceil(low / 60))]
     if axis.log and high > 4 * low:
         decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
         steps = (1, 2, 3, 5) if high < 15 * low else (1, 2, 5) if high < 500 * low else (1,)
@@ -131,9 +122,7 @@ def set_axis(axes: Axes, which: str, axis: Axis, limits: tuple[float, float]) ->
     axes.set(**{f"{which}scale": "log"} if axis.log else {}, **{f"{which}lim": limits})
     positions = ticks(*limits, axis)
     side.set_major_locator(FixedLocator(positions))
-    side.set_major_formatter(
-        FixedFormatter([*map(shortened, axis.categories)] or [*map(tick_text, positions)])
-    )
+    side.set_major_formatter(FixedFormatter([*map(shortened, axis.categories)] or [*map(tick_text, positions)]))
     side.set_minor_locator(NullLocator())
     side.set_label_text(axis.label)
     figure = axes.get_figure(root=True)
@@ -145,9 +134,7 @@ def set_axis(axes: Axes, which: str, axis: Axis, limits: tuple[float, float]) ->
     else:
         side.set_label_coords(0.2 / width, (box.y0 + box.y1) / 2, figure.transFigure)
         grid, transform = [[(0, p), (1, p)] for p in positions], axes.get_yaxis_transform()
-    axes.add_collection(
-        LineCollection(grid, colors=GRID, linewidths=0.6, transform=transform, zorder=0), False
-    )
+    axes.add_collection(LineCollection(grid, colors=GRID, linewidths=0.6, transform=transform, zorder=0), False)
 
 
 def draw_rules(axes: Axes, rules: Mapping[float, str]) -> None:
@@ -193,9 +180,7 @@ def markers(
     )
 
 
-def draw_legend(
-    figure: Figure, axes: Axes, series: Sequence[Series], rows: Sequence[float] | None = None
-) -> None:
+def draw_legend(figure: Figure, axes: Axes, series: Sequence[Series], rows: Sequence[float] | None = None) -> None:
     """Names to the right of the axes: from the top down, or at the given y values."""
     box = axes.get_position()
     if rows is None:
@@ -209,6 +194,4 @@ def draw_legend(
     )
     beside = inches + ScaledTranslation(0.12, -0.04, inches)
     for entry, y in zip(series, heights, strict=True):
-        figure.text(
-            left, y, shortened(entry.label), transform=beside, weight="bold" if entry.highlight else "normal"
-        )
+        figure.text(left, y, shortened(entry.label), transform=beside, weight="bold" if entry.highlight else "normal")

@@ -1,5 +1,6 @@
 """What a chart shows, as plain data. Equal data means an equal picture, so it need not be drawn again."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -110,6 +111,8 @@ class Figure:
     chart: Chart
     note: str = ""
     name: str = "figure"
+    call: str = ""
+    inputs: tuple[str, ...] = ()
 
     @property
     def digest(self) -> str:
@@ -120,6 +123,18 @@ class Figure:
 
         return svg_of(self.chart)
 
+    @property
+    def empty(self) -> bool:
+        return not getattr(self.chart, "series", getattr(self.chart, "rows", True))
+
     def _repr_html_(self) -> str:
+        return self.captioned(self.to_svg())
+
+    def captioned(self, svg: str) -> str:
         caption = f"<p><b>{escape(self.title)}</b> {escape(self.note)}</p>"
-        return f'<div class="mathjax_ignore tex2jax_ignore">{self.to_svg()}{caption}</div>'
+        return f'<div class="mathjax_ignore tex2jax_ignore">{svg}{caption}</div>'
+
+
+def svg_size(svg: str) -> list[int]:
+    """Width and height in points."""
+    return [round(float(size)) for size in re.findall(r'="([\d.]+)pt"', svg[:400])]

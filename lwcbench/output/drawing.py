@@ -47,9 +47,7 @@ def _draw_equal_ratios(axes: Axes, log: bool) -> None:
     else:
         ratios = canvas.ticks(top / right / 5, 5 * top / right, Axis("", log=True))
     segments = [[(left, ratio * left), (right, ratio * right)] for ratio in ratios]
-    axes.add_collection(
-        LineCollection(segments, colors="#a4abb4", linewidths=0.6, linestyles="--", zorder=1), False
-    )
+    axes.add_collection(LineCollection(segments, colors="#a4abb4", linewidths=0.6, linestyles="--", zorder=1), False)
     for ratio in ratios:
         x = min(right, top / ratio)
         if x > left and ratio * x > bottom:
@@ -91,23 +89,17 @@ def draw_bars(figure: Figure, chart: Bars) -> None:
     pitch = max(0.16, 0.065 * groups + 0.04, min(0.3, 1.6 / rows))
     left = 0.2 + room_for(chart.rows) * (1.13 if any(chart.highlight) else 1)
     axes = canvas.plot_area(figure, 0.8 + pitch * rows, left, 0.55 if groups == 1 else 0.3, top=0.32)
-    limits = span(
-        [*(v for values in chart.groups.values() for v in values), *chart.rules], chart.axis, from_zero=True
-    )
+    limits = span([*(v for values in chart.groups.values() for v in values), *chart.rules], chart.axis, from_zero=True)
     set_axis(axes, "x", chart.axis, limits)
     axes.set(ylim=(rows - 0.4, -0.6), yticks=[])
     axes.spines[["top", "right"]].set_visible(False)
     thickness = 0.76 / groups
     for group, (name, values) in enumerate(chart.groups.items()):
         shown = [(row - 0.38 + group * thickness, row, v) for row, v in enumerate(values) if math.isfinite(v)]
-        boxes = [
-            [(limits[0], y), (v, y), (v, y + thickness), (limits[0], y + thickness)] for y, _, v in shown
-        ]
+        boxes = [[(limits[0], y), (v, y), (v, y + thickness), (limits[0], y + thickness)] for y, _, v in shown]
         by_row = groups == 1 and chart.colours
         colours = [chart.colours[row] if by_row else GROUP_COLOURS[group % 6] for _, row, _ in shown]
-        axes.add_collection(
-            PolyCollection(boxes, facecolors=colours, linewidths=0, label=name), autolim=False
-        )
+        axes.add_collection(PolyCollection(boxes, facecolors=colours, linewidths=0, label=name), autolim=False)
         for _, row, value in shown if groups == 1 else ():
             text = number(value, 0 if value >= 100 else 1 if value >= 10 else 2)
             axes.text(value, row, f"\N{NO-BREAK SPACE}{text}", va="center_baseline", size=7)
@@ -162,7 +154,5 @@ def draw_heatmap(figure: Figure, chart: Heatmap) -> None:
         cbar_kws={"label": chart.label},
     )
     axes.set_yticks(np.arange(len(chart.rows)) + 0.5, map(canvas.shortened, chart.rows))
-    axes.set_xticks(
-        np.arange(len(chart.columns)) + 0.5, map(canvas.shortened, chart.columns), rotation=90 * upright
-    )
+    axes.set_xticks(np.arange(len(chart.columns)) + 0.5, map(canvas.shortened, chart.columns), rotation=90 * upright)
     axes.set_xlabel(chart.columns_label)

@@ -16,9 +16,7 @@ PUBLISHED_DEFINITION = (
 )
 
 
-def ranking_table(
-    study: StudyData, case: Case, ranking: pd.DataFrame, goals: list[Metric] | None = None
-) -> Table:
+def ranking_table(study: StudyData, case: Case, ranking: pd.DataFrame, goals: list[Metric] | None = None) -> Table:
     case = settle(study, case)
     extra = [goal.column for goal in goals or ()]
     if case.goal.needs_power:

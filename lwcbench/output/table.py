@@ -5,7 +5,7 @@ import io
 import json
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
@@ -17,13 +17,18 @@ import pandas as pd
 from lwcbench.output import wording
 from lwcbench.study.text import defuse
 
-STAR, DERIVED, ESTIMATED = "*", "†", "‡"
-LEGEND = {STAR: "over the area limit", DERIVED: "rests on a derived value", ESTIMATED: "estimate"}
+STAR, DERIVED, ESTIMATED, CAVEAT = "*", "†", "‡", "§"
+LEGEND = {
+    STAR: "over the area limit",
+    DERIVED: "rests on a derived value",
+    ESTIMATED: "estimate",
+    CAVEAT: "not comparable, and not ranked",
+}
 _SPEED = ("throughput_mbps", "throughput_per_area", "cycles", "cycles_per_byte", "percent_of_long")
 _SPEED_RATIOS = ("relative_throughput", "relative_throughput_per_area", "relative_cycles_per_byte")
 _POWER = ("energy_pj_per_bit", "total_mw", "energy_j_per_day")
 _POWER_RATIOS = ("relative_energy", "relative_power", "relative_energy_per_day")
-# Columns that are displayed as marks on other columns. `X_basis` and `X_over_limit` also mark column X.
+# Columns that are displayed as marks on other columns. `X_basis`, `X_over_limit` and `X_caveat` mark column X.
 _MARKS = {
     "over_limit": ("rank", "area"),
     "throughput_basis": _SPEED + _SPEED_RATIOS,
@@ -42,9 +47,11 @@ _LATEX = str.maketrans(
         "*": "{*}",
         "`": r"\textasciigrave{}",
     }
+    | {CAVEAT: r"\textsuperscript{\S}", "→": r"$\to$", "±": r"$\pm$"}
     | {DERIVED: r"\textsuperscript{\dag}", ESTIMATED: r"\textsuperscript{\ddag}"}
 )
 _LATEX_PAGE_ROWS = 45
+LONG_TEXT = 34
 
 
 def marks(basis: object) -> str:
@@ -52,6 +59,11 @@ def marks(basis: object) -> str:
     if isinstance(basis, str):
         return DERIVED * ("derived" in basis) + ESTIMATED * ("estimated" in basis)
     return STAR * (basis is True)
+
+
+def marked_by(columns: Sequence[str]) -> list[str]:
+    """The columns that hold the marks of these."""
+    return [name for name, targets in _MARKS.items() if not set(targets).isdisjoint(columns)]
 
 
 def legend(text: str) -> str:
@@ -70,6 +82,10 @@ class Column:
     numeric: bool
     signs: str = ""
 
+    @property
+    def wraps(self) -> bool:
+        return max(map(len, self.cells), default=0) > LONG_TEXT
+
 
 @dataclass(frozen=True)
 class Table:
@@ -80,6 +96,9 @@ class Table:
     labels: Mapping[str, str] = field(default_factory=dict)
     decimals: Mapping[str, int] = field(default_factory=dict)
     name: str = "table"
+    # The view call that made it, and the study tables which that view reads.
+    call: str = ""
+    inputs: tuple[str, ...] = ()
 
     @cached_property
     def columns(self) -> list[Column]:
@@ -87,9 +106,10 @@ class Table:
         values = {str(name): column.tolist() for name, column in self.frame.items()}
         marked: dict[str, list[list[str]]] = {}
         for name in list(values):
-            own = re.fullmatch(r"(.+)_(basis|over_limit)", name)
-            if targets := _MARKS.get(name) or (own and own[1] in values and (own[1],)):
-                signs = [marks(value) for value in values.pop(name)]
+            own = re.fullmatch(r"(.+)_(basis|over_limit|caveat)", name)
+            if targets := _MARKS.get(name) or (own and (own[2] == "basis" or own[1] in values) and (own[1],)):
+                cells = values.pop(name)
+                signs = [CAVEAT * bool(cell) for cell in cells] if own and own[2] == "caveat" else [*map(marks, cells)]
                 for target in targets:
                     marked.setdefault(target, []).append(signs)
         return [self._column(name, cells, marked.get(name, [])) for name, cells in values.items()]
@@ -111,6 +131,10 @@ class Table:
         return Column(self.labels.get(name) or wording.label(name, self.area), cells, numeric, used)
 
     @property
+    def empty(self) -> bool:
+        return self.frame.empty
+
+    @property
     def footnote(self) -> str:
         return f"{legend(''.join(column.signs for column in self.columns))} {self.note}".strip()
 
@@ -125,26 +149,15 @@ class Table:
 
     def to_json(self) -> str:
         raw = self._raw()
-        rows = [
-            [None if value == math.inf else value for value in row] for row in zip(*raw.values(), strict=True)
-        ]
-        return (
-            json.dumps([dict(zip(raw, row, strict=True)) for row in rows], indent=1, ensure_ascii=False)
-            + "\n"
-        )
+        rows = [[None if value == math.inf else value for value in row] for row in zip(*raw.values(), strict=True)]
+        return json.dumps([dict(zip(raw, row, strict=True)) for row in rows], indent=1, ensure_ascii=False) + "\n"
 
     def _raw(self) -> dict[str, list[Any]]:
         """Unrounded values; whole numbers without a fraction, and None for what is missing."""
 
         def plain(value: Any) -> Any:
             if isinstance(value, float):
-                return (
-                    None
-                    if math.isnan(value)
-                    else int(value)
-                    if value.is_integer() and value < 1e15
-                    else value
-                )
+                return None if math.isnan(value) else int(value) if value.is_integer() and value < 1e15 else value
             return None if value is pd.NA else value
 
         return {str(name): [plain(value) for value in column.tolist()] for name, column in self.frame.items()}
@@ -188,17 +201,7 @@ class Table:
 
     def to_html(self) -> str:
         """The bare table, without title or footnote."""
-        aligned = [' class="n"' if column.numeric else ' class="t"' for column in self.columns]
-        header, *body = self._rows(escape)
-
-        def row(tag: str, cells: tuple[str, ...]) -> str:
-            return (
-                "<tr>"
-                + "".join([f"<{tag}{a}>{cell}</{tag}>" for a, cell in zip(aligned, cells, strict=True)])
-                + "</tr>"
-            )
-
-        return f"<table><thead>{row('th', header)}</thead><tbody>{''.join(row('td', r) for r in body)}</tbody></table>"
+        return html_table(self.columns)
 
     def _repr_html_(self) -> str:
         # mathjax_ignore keeps JupyterLab from reading a dollar sign in a name as mathematics.
@@ -206,9 +209,18 @@ class Table:
         return f'<div class="mathjax_ignore tex2jax_ignore">{parts}</div>'
 
     def _rows(self, escaped: Any) -> list[tuple[str, ...]]:
-        return list(
-            zip(*(map(escaped, [column.header, *column.cells]) for column in self.columns), strict=True)
-        )
+        return list(zip(*(map(escaped, [column.header, *column.cells]) for column in self.columns), strict=True))
+
+
+def html_table(columns: Sequence[Column]) -> str:
+    """Numbers have no class, text has "t", and text long enough to wrap has "w"."""
+    rendered = []
+    for column in columns:
+        kind = "" if column.numeric else ' class="w"' if column.wraps else ' class="t"'
+        cells = [f"<td{kind}>{escape(cell)}</td>" for cell in column.cells]
+        rendered.append([f"<th{kind}>{escape(column.header)}</th>", *cells])
+    header, *body = [f"<tr>{''.join(row)}</tr>" for row in zip(*rendered, strict=True)] or [""]
+    return f"<table><thead>{header}</thead><tbody>{''.join(body)}</tbody></table>"
 
 
 def _text(value: Any) -> str:
@@ -230,4 +242,4 @@ def _stacked(column: Column) -> str:
 
 
 def _text_spec(column: Column) -> str:
-    return r"p{0.3\linewidth}" if max(map(len, column.cells), default=0) > 40 else "l"
+    return r"p{0.3\linewidth}" if column.wraps else "l"

@@ -26,6 +26,20 @@ COLUMNS: dict[str, tuple[str, str, int | None]] = {
     "energy_j_per_day": ("Energy", "J/day", 4),
     "static_share": ("Static share", "", 3),
     "percent_of_long": ("Share of long", "%", 0),
+    "predicted_fmax_mhz": ("Predicted Fmax", "MHz", 1),
+    "predicted_throughput_mbps": ("Predicted throughput", "Mbit/s", 1),
+    "from_mhz": ("From", "MHz", 3),
+    "to_mhz": ("To", "MHz", 3),
+    "can_fall_by": ("Limit can fall by", "{area}", None),
+    "can_rise_by": ("Limit can rise by", "{area}", None),
+    "p_same_rank": ("P(same rank)", "", 3),
+    "p_same_design": ("P(same design)", "", 3),
+    "p_ahead_of_next": ("P(ahead of next)", "", 3),
+    "tau": ("Kendall's tau", "", 2),
+    "rho": ("Spearman's rho", "", 2),
+    "p_value": ("p-value", "", 3),
+    "median_percent": ("Median difference", "%", 1),
+    "worst_percent": ("Worst difference", "%", 1),
     "relative_throughput": ("Throughput ratio", "", 2),
     "relative_area": ("Area ratio", "", 2),
     "relative_throughput_per_area": ("Throughput/area ratio", "", 2),
@@ -82,6 +96,14 @@ def listing(words: Iterable[object], most: int = 15) -> str:
     if len(items) > most:
         items = [*items[: most - 1], f"{len(items) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]])) or "none"
+
+
+def when(condition: object, text: str) -> str:
+    return text if condition else ""
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts))
 
 
 def counted(count: int, noun: str) -> str:

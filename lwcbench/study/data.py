@@ -50,9 +50,7 @@ class StudyData:
         """The platform of that name, or the first."""
         if not self.platforms:
             raise InputError(f"study {self.name!r} has no results yet: fill in or import implementations.csv")
-        return self.platforms[
-            choose("platform", name, self.platforms) if name else next(iter(self.platforms))
-        ]
+        return self.platforms[choose("platform", name, self.platforms) if name else next(iter(self.platforms))]
 
     def with_tables(self, **tables: pd.DataFrame) -> Self:
         """A what-if copy with some tables replaced. They are not validated again."""

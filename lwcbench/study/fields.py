@@ -75,6 +75,7 @@ SCHEMAS = {
             "circuit": Field("Circuit"),
             "protection": Field("Protection"),
             "key_bits": Field("Key", "count", "bits"),
+            "stages": Field("Pipeline stages", "count"),
             **_NOTES,
         },
     ),

@@ -1,13 +1,18 @@
-"""Which files of a folder make up the study."""
+"""Which files make up a study, and the studies it extends."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from lwcbench.errors import InputError
+from lwcbench.study.bundled import locate
+from lwcbench.study.settings import read_toml
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 # A change to several files is committed by renaming its folder to this; they then move into place.
 PENDING = ".pending"
+MAX_NESTING = 10
 
 
 def study_files(folder: Path) -> dict[str, Path]:
@@ -16,9 +21,7 @@ def study_files(folder: Path) -> dict[str, Path]:
     return {
         path.name.lower(): path
         for path in paths
-        if path.suffix.lower() in (*SUFFIXES, ".toml")
-        and not path.name.startswith((".", "~"))
-        and path.is_file()
+        if path.suffix.lower() in (*SUFFIXES, ".toml") and not path.name.startswith((".", "~")) and path.is_file()
     }
 
 
@@ -27,3 +30,29 @@ def table_file(files: Mapping[str, Path], table: str) -> Path | None:
     if len(found) > 1:
         raise InputError(f"both {found[0]} and {found[1].name} exist; keep the one you mean")
     return found[0] if found else None
+
+
+@dataclass(frozen=True)
+class Layer:
+    """One folder of a study: its files by lower-case name, and its study.toml."""
+
+    folder: Path
+    files: Mapping[str, Path]
+    toml: dict[str, Any]
+
+
+def layers(folder: Path, files: Mapping[str, Path]) -> list[Layer]:
+    """The study and those it extends, base first."""
+    found: list[Layer] = []
+    while True:
+        toml = read_toml(files["study.toml"]) if "study.toml" in files else {}
+        found.insert(0, Layer(folder, files, toml))
+        if not toml.get("extends"):
+            return found
+        try:
+            base = locate(toml["extends"], near=folder)
+        except InputError as error:
+            raise InputError(f"{files['study.toml']}: extends: {error}") from None
+        if base in (layer.folder for layer in found) or len(found) == MAX_NESTING:
+            raise InputError(f"{files['study.toml']}: extends forms a circle, or is over {MAX_NESTING} deep")
+        folder, files = base, study_files(base)

@@ -1,7 +1,6 @@
 """From a folder to a validated study, with the studies it extends underneath."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,43 +11,16 @@ from lwcbench.errors import InputError, refuse, unknown
 from lwcbench.study.bundled import locate
 from lwcbench.study.data import StudyData
 from lwcbench.study.fields import AREA_FIELDS, SCHEMAS
-from lwcbench.study.files import study_files, table_file
-from lwcbench.study.settings import merged, overridden, read_toml, settings_from
+from lwcbench.study.files import Layer, layers, study_files, table_file
+from lwcbench.study.settings import merged, overridden, settings_from
 from lwcbench.study.table import check_rows, complain, identities, read_table, spelled, typed
 
-MAX_NESTING = 10
 _AREA_BY_KIND = {"fpga": "luts", "asic": "ge", "cpu": "code_bytes"}
-
-
-@dataclass(frozen=True)
-class Layer:
-    """One folder of a study: its files by lower-case name, and its study.toml."""
-
-    folder: Path
-    files: Mapping[str, Path]
-    toml: dict[str, Any]
 
 
 def load_study(study: str | Path, overrides: Mapping[str, Any] | None = None) -> StudyData:
     folder = locate(study)
     return assemble(layers(folder, study_files(folder)), overrides or {})
-
-
-def layers(folder: Path, files: Mapping[str, Path]) -> list[Layer]:
-    """The study and those it extends, base first."""
-    found: list[Layer] = []
-    while True:
-        toml = read_toml(files["study.toml"]) if "study.toml" in files else {}
-        found.insert(0, Layer(folder, files, toml))
-        if not toml.get("extends"):
-            return found
-        try:
-            base = locate(toml["extends"], near=folder)
-        except InputError as error:
-            raise InputError(f"{files['study.toml']}: extends: {error}") from None
-        if base in (layer.folder for layer in found) or len(found) == MAX_NESTING:
-            raise InputError(f"{files['study.toml']}: extends forms a circle, or is over {MAX_NESTING} deep")
-        folder, files = base, study_files(base)
 
 
 def assemble(stack: list[Layer], overrides: Mapping[str, Any]) -> StudyData:
@@ -63,9 +35,7 @@ def assemble(stack: list[Layer], overrides: Mapping[str, Any]) -> StudyData:
     variants = tables["variants"]
     variants["candidate"] = _one_spelling(variants["candidate"], settings.aliases)
     if settings.baseline and settings.baseline not in set(variants["variant"]):
-        raise InputError(
-            f"{top / 'study.toml'}: baseline: {unknown('variant', settings.baseline, variants.variant)}"
-        )
+        raise InputError(f"{top / 'study.toml'}: baseline: {unknown('variant', settings.baseline, variants.variant)}")
     tables["implementations"] = _share_circuit_areas(variants, tables["implementations"])
     bases = tuple(layer.folder for layer in reversed(stack[:-1]))
     return StudyData(top, settings, tables, frozenset(own if bases else ()), bases)
@@ -96,9 +66,7 @@ def _add_layer(layer: Layer, tables: dict[str, pd.DataFrame], platforms: Iterabl
             frame["variant"] = _one_spelling(frame["variant"], {name: name for name in inherited})
             names["variant"] = [*inherited, *frame["variant"].to_numpy()]
             if sheet and "parent" in sheet.cells:
-                frame["parent"] = spelled(
-                    sheet, "parent", names["variant"], SCHEMAS[table].fields["parent"], problems
-                )
+                frame["parent"] = spelled(sheet, "parent", names["variant"], SCHEMAS[table].fields["parent"], problems)
                 itself = (frame["parent"] == frame["variant"]).to_numpy()
                 complain(sheet, itself, "parent", "a design cannot be its own parent", problems)
         if table == "implementations" and "platform" not in names:

@@ -2,8 +2,8 @@
 
 import math
 import tomllib
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -188,3 +188,23 @@ def settings_from(raw: Mapping[str, Any], name: str) -> Settings:
     platforms = {key: Platform(**{"name": key, "label": key, **p}) for key, p in raw["platforms"].items()}
     robustness = Robustness(**raw.get("robustness", {}))
     return Settings(**{"title": name, **plain, "platforms": platforms, "robustness": robustness})
+
+
+def as_text(value: Any) -> str:
+    """A setting or a cell as a user would type it."""
+    if isinstance(value, float):
+        return "" if math.isnan(value) else "none" if math.isinf(value) else f"{value:.15g}"
+    return ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)
+
+
+def flattened(settings: Settings) -> dict[str, str]:
+    """Every setting that has a value, by its dotted key."""
+
+    def walk(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
+        for key, value in table.items():
+            if isinstance(value, Mapping):
+                yield from walk(value, f"{prefix}{key}.")
+            elif key != "name" and as_text(value):
+                yield prefix + key, as_text(value)
+
+    return dict(walk(asdict(settings), ""))

@@ -123,9 +123,7 @@ def _body(path: Path, names: list[str], rows: Iterable[Sequence[str]], first_row
     for code, cell in enumerate(distinct):
         if "\n" in cell and re.search(r"\n(.*[,;\t]){" + str(max(width - 1, 2)) + "}", cell[:2000]):
             row_offset, column = divmod(int(np.argmax(codes == code)), width)
-            problems.append(
-                f"{path}, row {first_row + row_offset}, column {names[column]}: a quote is left open"
-            )
+            problems.append(f"{path}, row {first_row + row_offset}, column {names[column]}: a quote is left open")
     refuse(problems)
     grid = codes.reshape(-1, width)
     filled = np.flatnonzero((cleaned != "")[grid].any(axis=1))

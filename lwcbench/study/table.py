@@ -26,9 +26,7 @@ def read_table(path: Path, table: str) -> Sheet:
     )
 
 
-def typed(
-    sheet: Sheet | None, table: str, names: Mapping[str, Iterable[str]], problems: list[str]
-) -> pd.DataFrame:
+def typed(sheet: Sheet | None, table: str, names: Mapping[str, Iterable[str]], problems: list[str]) -> pd.DataFrame:
     """Every column of the schema, then the file's other columns as text.
 
     `names` gives, for columns that refer to something, the names they may hold.
@@ -36,9 +34,7 @@ def typed(
     schema = SCHEMAS[table]
     cells = sheet.cells if sheet else pd.DataFrame()
     columns: dict[str, np.ndarray] = {
-        name: np.full(len(cells), np.nan)
-        if field.numeric
-        else np.full(len(cells), field.default, dtype=object)
+        name: np.full(len(cells), np.nan) if field.numeric else np.full(len(cells), field.default, dtype=object)
         for name, field in schema.fields.items()
     }
     if sheet:
@@ -58,9 +54,7 @@ def typed(
     return pd.DataFrame(columns, index=cells.index)
 
 
-def spelled(
-    sheet: Sheet, column: str, known: Iterable[str] | None, field: Field, problems: list[str]
-) -> np.ndarray:
+def spelled(sheet: Sheet, column: str, known: Iterable[str] | None, field: Field, problems: list[str]) -> np.ndarray:
     """A text column, with references and choices in their one spelling."""
     cells = sheet.cells[column].to_numpy()
     if known is None:
@@ -112,14 +106,10 @@ def check_rows(sheet: Sheet, frame: pd.DataFrame, table: str, problems: list[str
     what = ", ".join(name for name in SCHEMAS[table].identity if name in sheet.cells)
     repeated = first != np.arange(len(frame))
     column = SCHEMAS[table].identity[0]
-    complain(
-        sheet, repeated, column, lambda i: f"duplicate of row {frame.index[first[i]]} (same {what})", problems
-    )
+    complain(sheet, repeated, column, lambda i: f"duplicate of row {frame.index[first[i]]} (same {what})", problems)
 
     def empty(name: str) -> np.ndarray:
-        return (
-            sheet.cells[name].isin(MISSING).to_numpy() if name in sheet.cells else np.ones(len(frame), bool)
-        )
+        return sheet.cells[name].isin(MISSING).to_numpy() if name in sheet.cells else np.ones(len(frame), bool)
 
     if table == "timing":
         complain(sheet, empty("cycles") & empty("time_us"), "cycles", "give cycles or time_us", problems)

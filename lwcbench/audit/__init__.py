@@ -1,0 +1,1 @@
+"""How far a ranking can be trusted: thresholds, noise, suspect inputs and printed values."""

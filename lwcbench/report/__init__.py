@@ -1,0 +1,1 @@
+"""Running the notebooks, and putting their output together as HTML and PDF."""
