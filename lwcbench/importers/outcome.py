@@ -31,7 +31,9 @@ def _design(study: StudyData, name: str) -> Iterator[str]:
         position, area = designs.names.get_loc(name), AREA_FIELDS[platform.area].label
         cycles = {stream: block(designs, stream).cycles[position] for stream in STREAMS}
         facts = {area: row[platform.area], "MHz": row["fmax_mhz"]}
-        if not designs.clockless[position]:
+        # Without a block size the model counts cycles per byte.
+        sized = not math.isnan(designs.block_column("pt_block_bits")[0][position])
+        if sized and not designs.clockless[position]:
             facts |= {"cycles per AD block": cycles["ad"], "cycles per PT block": cycles["encrypt"]}
         known = [f"{value:,.6g} {unit}" for unit, value in facts.items() if not math.isnan(value)]
         yield f"{name} on {platform.name}: {', '.join(known)}"

@@ -45,7 +45,7 @@ def import_files(study: str | Path, paths: Iterable[str | Path], replace: bool =
         tables = {table: pd.DataFrame(rows, dtype=object) for table, rows in job.rows.items()}
         changed = add_rows(folder, tables, job.settings, replace)
         job.notes += outcome(load_study(folder), job)
-    job.notes.append(f"Wrote {', '.join(changed)}." if changed else "The study holds all this already.")
+    job.notes.append(f"Wrote {', '.join(sorted(changed))}." if changed else "The study holds all this already.")
     return job
 
 
