@@ -17,6 +17,8 @@ SAMPLE_SECONDS = 100e-6
 ENOUGH_SAMPLES, FEWEST_SAMPLES = 15, 5
 # The cost of a long input is the slope between these.
 LONG_BYTES = (4096, 16384)
+# Messages below the grid's first step, as hardware studies time them.
+SHORT_BYTES = (16, 64)
 # Encryption and decryption, each with a quarter more for warming up.
 _WORK_PER_CALL = 2.5
 
@@ -44,7 +46,7 @@ def size_sets(step: int) -> list[set[tuple[int, int]]]:
     def up_to(most: int, points: set[tuple[int, int]]) -> set[tuple[int, int]]:
         return {point for point in points if sum(point) <= most}
 
-    special = {*USE_CASES.values(), *along_axes(*LONG_BYTES)}
+    special = {*USE_CASES.values(), *along_axes(*LONG_BYTES), *((0, size) for size in SHORT_BYTES)}
     coarse = along_axes(*range(0, GRID_BYTES + 1, step)) | grid(max(step, 512))
     return [
         grid(step) | special,
@@ -62,9 +64,7 @@ def probe(worker: Worker, ticks_per_second: float) -> tuple[float, float]:
     return max(empty, 1e-9), max(full - empty, 0) / GRID_BYTES
 
 
-def plan(
-    per_call: float, per_byte: float, seconds: float | None, step: int, also: Sequence[list[int]] = ()
-) -> Plan:
+def plan(per_call: float, per_byte: float, seconds: float | None, step: int, also: Sequence[list[int]] = ()) -> Plan:
     """The most that fits in `seconds`; for None, the paper's full counts."""
     extra = {(ad, message) for ad, message in also if max(ad, message) <= LONGEST_INPUT}
     for dropped, sizes in enumerate(size_sets(step)):

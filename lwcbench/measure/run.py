@@ -147,7 +147,7 @@ def measure(
         platform = " ".join((options.platform or ("cpu" if compiler else "python")).split())
         platform = next((name for name in held.platforms if name.casefold() == platform.casefold()), platform)
         machine = subjects.machine(compiler, options)
-        label = machine["processor"].rsplit(" (", 1)[0] + (", C" if compiler else ", through Python")
+        label = machine["processor"].rsplit(" (", 1)[0] + (" (C)" if compiler else " (through Python)")
         settings = {"platforms": {platform: record.platform_settings(held, platform, label, machine)}}
         run = Run(held.folder, platform, options, say, settings, clock.ticks_per_second(options.timer))
         timing = held.timing[held.timing["platform"] == platform]

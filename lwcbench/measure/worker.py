@@ -93,9 +93,7 @@ def started(command: Sequence[str], core: int | None, timeout: float) -> Iterato
     # A folder of its own takes any file that the cipher, or its crash, leaves behind.
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as errors:
         pipe = subprocess.PIPE
-        process = subprocess.Popen(
-            [*command, str(LONGEST_INPUT)], stdin=pipe, stdout=pipe, stderr=errors, cwd=folder
-        )
+        process = subprocess.Popen([*command, str(LONGEST_INPUT)], stdin=pipe, stdout=pipe, stderr=errors, cwd=folder)
         try:
             if core is not None:
                 os.sched_setaffinity(process.pid, {core})

@@ -37,5 +37,7 @@ class Surface:
         quarters = np.linspace(0, max(self.sizes), 5)
         axes.set(xticks=quarters, yticks=quarters, zlim=np.log10(limits))
         axes.set(xlabel=self.x_label, ylabel=self.y_label, zlabel=self.label)
+        axes.zaxis.set_rotate_label(False)
+        axes.zaxis.label.set_rotation(90)
         # From the side of the long inputs, so that the peak at the short ones hides nothing.
         axes.view_init(elev=22, azim=38)

@@ -34,7 +34,7 @@ def test_the_full_plan_is_the_papers():
 @given(st.floats(1e-8, 1e-3), st.floats(0, 1e-5), st.floats(0.1, 1000))
 def test_a_plan_fits_its_time_unless_it_is_the_smallest(per_call, per_byte, seconds):
     chosen = plan(per_call, per_byte, seconds, 128)
-    assert chosen.samples * chosen.pass_seconds <= seconds or (chosen.samples, len(chosen.points)) == (5, 17)
+    assert chosen.samples * chosen.pass_seconds <= seconds or (chosen.samples, len(chosen.points)) == (5, 19)
     assert chosen.calls.min() >= 1 and chosen.calls.max() <= 200 and [5, 1500] in chosen.points.tolist()
 
 
@@ -87,9 +87,7 @@ def test_a_damaged_answer_file_is_refused_or_keeps_its_whole_records(tmp_path_fa
     path = tmp_path_factory.mktemp("kat") / "kat.txt"
     path.write_text(known_answers)
     whole = read_vectors(path)
-    path.write_text(
-        known_answers[: data.draw(st.integers(0, len(known_answers)))] + data.draw(st.text("z= \n"))
-    )
+    path.write_text(known_answers[: data.draw(st.integers(0, len(known_answers)))] + data.draw(st.text("z= \n")))
     try:
         vectors = read_vectors(path)
     except InputError as error:

@@ -97,9 +97,7 @@ def test_python_ciphers_are_never_ranked_with_c(tmp_path, toy, command):
     assert "through Python" in study.platform("python").label
     assert study.rank(platform="python")["variant"].tolist() == [study.settings.baseline]
     assert study.rank(platform="cpu")["variant"].tolist() == ["toy"]
-    assert USE_CASES["ip-packet"] in set(
-        zip(study.timing["ad_bytes"], study.timing["msg_bytes"], strict=True)
-    )
+    assert USE_CASES["ip-packet"] in set(zip(study.timing["ad_bytes"], study.timing["msg_bytes"], strict=True))
 
 
 @pytest.mark.parametrize(
