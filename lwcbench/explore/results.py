@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lwcbench.model.case import METRICS, NOISE, USE_CASES, WORKLOADS, Case
+from lwcbench.model.case import LONG, METRICS, NOISE, USE_CASES, WORKLOADS, Case
 from lwcbench.model.compare import RATIOS
 from lwcbench.model.designs import Designs, derived_flags
 from lwcbench.model.evaluate import BASIS, evaluate, settle
@@ -32,8 +32,13 @@ QUANTITIES = {
     "ct-throughput": ("ct_mbps", True, "ct_mbps_basis"),
     "fmax": ("fmax_mhz", True, "fmax_basis"),
     "cycles": ("cycles", False, "throughput_basis"),
+    "place": ("place", False, ""),
 }
-_SIDE_WORKLOADS = {"ad": "AD-only throughput [Mbit/s]", "ct": "Decryption throughput [Mbit/s]"}
+_LABELS = {
+    "ad_mbps": "AD-only throughput [Mbit/s]",
+    "ct_mbps": "Decryption throughput [Mbit/s]",
+    "place": "Place among all designs",
+}
 # Bookkeeping that a page meant for other people should not carry: `source` may name a user's files.
 _UNSHOWN = ("variant", "candidate", "platform", "source", "derived", "caveat")
 
@@ -42,7 +47,6 @@ def outline(study: StudyData, argument: str, settings: dict[str, Any] | None = N
     """What holds for every case. `argument` and `settings` are how a command or a call names the study."""
     variants = study.variants
     columns = [*wording.COLUMNS, "hash"]
-    side_labels = {f"{workload}_mbps": label for workload, label in _SIDE_WORKLOADS.items()}
     return {
         "title": study.settings.title,
         "source": study.settings.source,
@@ -63,11 +67,8 @@ def outline(study: StudyData, argument: str, settings: dict[str, Any] | None = N
             for name, (column, higher, basis) in QUANTITIES.items()
         },
         "units": {unit: wording.area_unit(unit) for unit in AREA_FIELDS},
-        "labels": {
-            unit: {column: wording.label(column, unit) for column in columns} | side_labels
-            for unit in AREA_FIELDS
-        },
-        "decimals": {name: form[2] for name, form in wording.COLUMNS.items()} | dict.fromkeys(side_labels, 1),
+        "labels": {unit: {column: wording.label(column, unit) for column in columns} | _LABELS for unit in AREA_FIELDS},
+        "decimals": {name: form[2] for name, form in wording.COLUMNS.items()} | {"ad_mbps": 1, "ct_mbps": 1},
         "signs": {"over": STAR, "derived": DERIVED, "estimated": ESTIMATED},
         "reasons": {"nothing_fits": NOTHING_FITS, "other_protection": OTHER_PROTECTION},
         "notes": {"ad+pt-published": PUBLISHED_DEFINITION},
@@ -127,11 +128,10 @@ def _answer(study: StudyData, case: Case) -> dict[str, Any]:
     conditions = "".join(f", {text}" for text in study.settings.where)
     return {
         "title": wording.describe(study, replace(case, where=())).removesuffix(conditions),
+        "per_block": case.size == LONG and not case.mix,
         "columns": columns,
         "reason": reason,
-        "order": best_first(
-            {n: pd.Series(v, dtype=v.dtype, copy=False) for n, v in ranked_by.items()}, case.goal
-        ),
+        "order": best_first({n: pd.Series(v, dtype=v.dtype, copy=False) for n, v in ranked_by.items()}, case.goal),
     }
 
 
@@ -139,14 +139,12 @@ def _columns(study: StudyData, case: Case) -> tuple[dict[str, np.ndarray], dict[
     """The model's columns, and those that the interface gets."""
     results = _results(study, case)
     notes = Designs.on(study, case.platform).built["derived"]
-    columns = {
-        name: values for name, values in results.items() if name not in ("variant", "candidate", "reason")
-    }
+    columns = {name: values for name, values in results.items() if name not in ("variant", "candidate", "reason")}
     columns["area_basis"] = BASIS[derived_flags(notes, case.area_unit or "")]
     columns["fmax_basis"] = BASIS[derived_flags(notes, "fmax_mhz")]
-    # These stand for the same sizes with no second stream, so a case with its own AD size has none.
+    # AD-only throughput has no meaning for a case with an AD size of its own.
     if not any(share.ad_size is not None for share in case.shares):
-        for workload in _SIDE_WORKLOADS:
+        for workload in ("ad", "ct"):
             side = _results(study, replace(case, workload=workload))
             valid = [not reason or reason.startswith("filtered") for reason in side["reason"]]
             columns[f"{workload}_mbps"] = np.where(valid, side["throughput_mbps"], np.nan)

@@ -28,9 +28,7 @@ class Screen:
     def after(self, action):
         self.tab.evaluate(ARMED)
         action()
-        self.tab.evaluate(
-            "Promise.race([shown, new Promise((_, fail) => setTimeout(fail, 20000, 'no update'))])"
-        )
+        self.tab.evaluate("Promise.race([shown, new Promise((_, fail) => setTimeout(fail, 20000, 'no update'))])")
 
     def set(self, name, value):
         control = self.tab.locator(f'.lwc [name="{name}"]')

@@ -72,9 +72,7 @@ def assert_agrees(screen, study, **case):
         front = {variants[i] for i, point in screen.points().items() if point["status"] == "pareto"}
         assert front == set(study.pareto(axes[0], **case)["variant"]), case
     reasons, names = (screen.tab.locator(f".lwc-left-out {tag}").all_text_contents() for tag in ("dt", "dd"))
-    listed = {
-        why.lower(): group for why, group in zip(reasons, names, strict=True) if "without a rank" not in why
-    }
+    listed = {why.lower(): group for why, group in zip(reasons, names, strict=True) if "without a rank" not in why}
     missing = study.left_out(**case).groupby("reason")["variant"]
     assert listed == {why.lower(): ", ".join(group) for why, group in missing}, case
 
@@ -90,11 +88,7 @@ def test_the_page_agrees_with_rank_on_a_spread_of_cases(visit, lwc_page, lwc):
     screen, draw = visit(lwc_page), random.Random(1)
     for _ in range(40):
         platform = draw.choice(["artix7", *lwc.platforms])
-        metrics = [
-            m
-            for m in METRICS
-            if m != "energy-per-day" and (platform == "artix7" or not METRICS[m].needs_power)
-        ]
+        metrics = [m for m in METRICS if m != "energy-per-day" and (platform == "artix7" or not METRICS[m].needs_power)]
         unit = draw.choice([lwc.platform(platform).area] * 3 + ["slices"] * (platform == "artix7"))
         areas = lwc.results(platform=platform, area_unit=unit)["area"].dropna().astype(int).tolist()
         assert_agrees(
@@ -119,22 +113,16 @@ def test_what_200_more_luts_would_buy(visit, lwc_page, lwc):
     for card, metric in zip(screen.tab.locator(".lwc-card").all(), ["throughput", "energy"], strict=True):
         now, later = (lwc.rank(metric=metric, area_limit=limit, **case).iloc[0] for limit in (1500, 1700))
         assert card.locator("strong").text_content() == now["variant"]
-        assert (f"200 more LUTs buy {later['variant']}" in card.text_content()) == (
-            now["variant"] != later["variant"]
-        )
+        assert (f"200 more LUTs buy {later['variant']}" in card.text_content()) == (now["variant"] != later["variant"])
     now, later = (lwc.rank(area_limit=limit, **case).set_index("candidate") for limit in (1500, 1700))
     gains = (100 * (later["throughput_mbps"] / now["throughput_mbps"] - 1))[now.index]
-    assert [float(row[-1].rstrip("%") or 0) for row in screen.rows()] == pytest.approx(
-        gains.tolist(), abs=0.5
-    )
+    assert [float(row[-1].rstrip("%") or 0) for row in screen.rows()] == pytest.approx(gains.tolist(), abs=0.5)
 
 
 def test_the_controls_keep_the_view_in_the_url_and_give_its_command(visit, lwc_page, lwc, command):
     screen = visit(lwc_page)
     chosen = {"platform": "ecp5", "workload": "ad+pt", "size": "16", "metric": "throughput-per-area"}
-    for name, value in (
-        chosen | {"hash=": "yes", "area>=": "1500", "x": "ad-throughput", "y_scale": "linear"}
-    ).items():
+    for name, value in (chosen | {"hash=": "yes", "area>=": "1500", "x": "ad-throughput", "y_scale": "linear"}).items():
         screen.set(name, value)
     screen.after(lambda: screen.tab.uncheck("[name=candidate][value=Ascon]"))
     screen.after(lambda: screen.tab.locator("[name=slider]").fill("250"))
@@ -160,18 +148,12 @@ def test_a_design_is_hovered_compared_and_exported(visit, lwc_page, lwc):
     best = lwc.rank(size=64).iloc[0]
     marker = screen.tab.locator(".designs_mark path").last
     marker.hover(force=True)
-    assert ["Energy [pJ/bit], at the power run's clock", f"{best['energy_pj_per_bit']:.1f}‡"] in screen.rows(
-        ".lwc-tip tr"
-    )
+    assert ["Energy [pJ/bit]", f"{best['energy_pj_per_bit']:.1f}‡"] in screen.rows(".lwc-tip tr")
     screen.after(lambda: marker.click(force=True))
     screen.after(lambda: screen.tab.locator("[name=compare]").nth(1).click())
     second = lwc.rank(size=64).iloc[1]
-    assert ["Area [LUTs]", f"{best['area']:,.0f}", f"{second['area']:,.0f}"] in screen.rows(
-        ".lwc-comparison tr"
-    )
-    assert re.search(
-        f"‡ estimate.*{best['variant']}", "".join(ElementTree.fromstring(screen.saved("SVG")).itertext())
-    )
+    assert ["Area [LUTs]", f"{best['area']:,.0f}", f"{second['area']:,.0f}"] in screen.rows(".lwc-comparison tr")
+    assert re.search(f"‡ estimate.*{best['variant']}", "".join(ElementTree.fromstring(screen.saved("SVG")).itertext()))
     styles = palette.styles(lwc.variants["candidate"])
     for i, point in screen.points().items():
         assert point["shape"] and point["colour"] == styles[lwc.variants["candidate"][i]].colour
@@ -211,17 +193,11 @@ def test_hostile_names_caveats_and_protection_on_an_asic(visit, write_study, com
         "Größe",
         "-it's|a;b",
     ]
-    variants = [
-        f"{name},{name},64,{k + 1},{128 + 128 * (k % 2)},{'masked' * (k == 5)}"
-        for k, name in enumerate(names)
-    ]
-    built = [
-        f"{n},<b>,{900.5 - 50 * k},100,{'ge' * (k == 1)},{'no I/O' * (k == 2)}" for k, n in enumerate(names)
-    ]
+    variants = [f"{name},{name},64,{k + 1},{128 + 128 * (k % 2)},{'masked' * (k == 5)}" for k, name in enumerate(names)]
+    built = [f"{n},<b>,{900.5 - 50 * k},100,{'ge' * (k == 1)},{'no I/O' * (k == 2)}" for k, n in enumerate(names)]
     folder = write_study(
         toml='title = "</title>$x"\nwhere = ["key_bits<=128"]\n[platforms."<b>"]\nkind = "asic"\narea = "ge"',
-        variants="variant,candidate,pt_block_bits,pt_block_cycles,key_bits,protection\n"
-        + "\n".join(variants),
+        variants="variant,candidate,pt_block_bits,pt_block_cycles,key_bits,protection\n" + "\n".join(variants),
         implementations="variant,platform,ge,fmax_mhz,derived,caveat\n" + "\n".join(built),
     )
     study = lwcbench.load(folder)
@@ -238,9 +214,7 @@ def test_hostile_names_caveats_and_protection_on_an_asic(visit, write_study, com
 
 
 def test_a_processor_with_no_area_and_hundreds_of_sizes(visit, write_study):
-    timing = [
-        f"b{k},m4,encrypt,0,{size},{500 * k + size * (9 - k)}" for k in range(1, 7) for size in range(1, 301)
-    ]
+    timing = [f"b{k},m4,encrypt,0,{size},{500 * k + size * (9 - k)}" for k in range(1, 7) for size in range(1, 301)]
     folder = write_study(
         toml='[platforms.m4]\nkind = "cpu"\narea = "code_bytes"',
         variants="variant,candidate\n" + "\n".join(f"b{k},c{k // 2}" for k in range(1, 7)),
@@ -256,9 +230,7 @@ def test_a_processor_with_no_area_and_hundreds_of_sizes(visit, write_study):
     assert len(screen.points()) == 6 and screen.tab.is_hidden("[name=slider]")
 
 
-def test_an_extending_study_shows_its_own_designs_and_only_the_columns_asked_for(
-    visit, write_study, tmp_path
-):
+def test_an_extending_study_shows_its_own_designs_and_only_the_columns_asked_for(visit, write_study, tmp_path):
     folder = write_study(
         toml='extends = "lwc-round2"\nsizes = [64]',
         variants="variant,candidate,pt_block_bits,pt_block_cycles,budget\nMine,Ascon,64,70,12",
@@ -270,6 +242,7 @@ def test_an_extending_study_shows_its_own_designs_and_only_the_columns_asked_for
     assert_agrees(screen, study)
     assert [row[:2] for row in screen.rows("tr.lwc-own")] == [["", "Mine"]]
     assert "Mine" in screen.text(".lwc-plot")
+    assert_agrees(screen, study, area_limit=10)
     page.write(study, tmp_path / "budget.html", ("Budget",))
     assert_agrees(visit(tmp_path / "budget.html"), study, where="budget>10")
 
@@ -278,13 +251,24 @@ def test_numbers_are_printed_as_python_prints_them(screen):
     draw = random.Random(2)
     values = [draw.randrange(10**6) / 8 for _ in range(300)] + [10 ** draw.uniform(-6, 7) for _ in range(300)]
     pairs = [(value, decimals) for value in values for decimals in (None, 0, 1, 2, 3)]
-    script = (
-        f"(pairs) => {{{page.assets.text('wording.js')}; return pairs.map((pair) => formatted(...pair))}}"
-    )
+    script = f"(pairs) => {{{page.assets.text('wording.js')}; return pairs.map((pair) => formatted(...pair))}}"
     assert screen.tab.evaluate(script, pairs) == [wording.number(*pair) for pair in pairs]
 
 
-def test_the_same_study_gives_the_same_bytes_wherever_it_is(lwc_page, lwc_copy):
+def test_nists_microcontroller_results(visit, samples, command, tmp_path):
+    folder = tmp_path / "boards"
+    command("new", folder)
+    command("import", folder, *(samples / "software/nist-round2").glob("results_mkrzero_*"), "--unit", "cycles")
+    study = lwcbench.load(folder)
+    screen = visit(study)
+    assert len(screen.points()) > 1000
+    assert_agrees(screen, study, area_limit=4096, relative_to=study.settings.baseline)
+    assert_agrees(screen, study, workload="hash", where="primary=yes|no", all=True)
+
+
+def test_the_same_bytes_from_another_folder_and_an_empty_cache(lwc_page, lwc_copy, tmp_path, monkeypatch):
+    monkeypatch.setattr(page.assets, "user_cache_path", lambda name: tmp_path / name)
+    page.assets._vega.cache_clear()
     moved = lwc_copy.rename(lwc_copy.with_name("lwc-round2"))
     assert page.render(lwcbench.load(moved)).encode() == lwc_page.read_bytes()
 

@@ -37,6 +37,7 @@ function mount(root, study, host) {
   const [cards, plot, unplotted, comparison] = ["cards", "plot", "unplotted", "comparison"].map((name) => h(`div.lwc-${name}`));
   const [tip, problem] = [h("div.lwc-tip", { hidden: true }), h("p.lwc-problem", { hidden: true, role: "alert" })];
   const [heading, footnote, leftOutCount, leftOut] = [h("b"), h("small.lwc-footnote"), h("summary"), h("dl")];
+  const toComparison = h("button", { onclick: () => comparison.scrollIntoView({ behavior: "smooth", block: "start" }) });
   const code = { command: h("pre.lwc-command"), call: h("pre.lwc-call"), front: h("pre.lwc-front") };
   const ranking = h("div.lwc-ranking", {
     onpointermove: (event) => hover(designAt(event) && +designAt(event), event),
@@ -46,13 +47,15 @@ function mount(root, study, host) {
   plot.onpointerleave = () => hover();
   const chart = makeChart(plot, styles, { onHover: hover, onPick: pick });
   const controls = makeControls(study, styles, host.live, host.view, change);
-  const exports = { ...host.exports, SVG: async () => download("explorer.svg", await chart.svg()) };
+  const exports = { ...host.exports, SVG: async () => download("explorer.svg", await chartAsSvg(scene, styles)) };
   const buttons = Object.entries(exports).map(([text, onclick]) => h("button", { onclick, title: `Save as ${text}` }, text));
   const key = (name, text) => h(`span.lwc-key.lwc-${name}`, {}, text);
 
   // The class keeps JupyterLab's MathJax off users' names, and the attribute its shortcuts off the controls.
   root.classList.add("lwc", "mathjax_ignore", ...(host.live ? ["lwc-live"] : []));
   root.dataset.lmSuppressShortcuts = "true";
+  // JupyterLab cancels Enter, so leave the field and return: that commits its text.
+  root.onkeydown = ({ key, target }) => key === "Enter" && target.type === "text" && (target.blur(), target.focus());
   root.append(
     h("header", {}, h("h1", { title: study.title }, study.title), buttons, h("button", { onclick: () => host.change({}) }, "Reset")),
     h("aside", {}, controls.side),
@@ -65,7 +68,7 @@ function mount(root, study, host) {
           plot,
           h("div.lwc-bar", {}, key("pareto", "Pareto-optimal"), key("dominated", "Dominated"), key("excluded", controls.excluded),
             key("limit", "Area limit"), study.own.length > 0 && key("own", "This study's own"), unplotted)),
-        h("section", {}, h("div.lwc-bar", {}, heading, controls.all), ranking, footnote)),
+        h("section", {}, h("div.lwc-bar", {}, heading, toComparison, controls.all), ranking, footnote)),
       controls.candidates,
       comparison,
       h("details.lwc-left-out", {}, leftOutCount, leftOut),
@@ -77,7 +80,7 @@ function mount(root, study, host) {
   function drawRanking() {
     fill(ranking, rankingTable(scene, styles, everyRow, () => drawRanking((everyRow = true))));
     const marked = [...ranking.querySelectorAll("td.n"), cards].map((cell) => cell.textContent).join("");
-    const power = scene.powerNote && scene.axes.some((axis) => axis.power) ? `Energy and power: ${scene.powerNote}.` : "";
+    const power = scene.axes.some((axis) => axis.power) ? powerFootnote(scene) : "";
     footnote.textContent = [legendOf(study, marked), power, study.notes[scene.answers.workload]].join(" ");
   }
 
@@ -91,9 +94,12 @@ function mount(root, study, host) {
     unplotted.textContent = missing ? `${counted(missing, "design")} with no value to plot` : "";
     const removable = (i) => [study.variants[i], h("button", { onclick: () => pick(i), title: "Remove" }, "×")];
     fill(comparison, scene.compared.length ? detailsTable(scene, scene.compared, true, removable) : []);
+    Object.assign(toComparison, { hidden: !scene.compared.length, textContent: `Compare ${scene.compared.length} ↓` });
     const { summary, items } = leftOutList(scene);
     leftOutCount.textContent = summary;
     fill(leftOut, items);
+    leftOut.parentNode.hidden = !items.length;
+    root.querySelector(".lwc-limit").hidden = scene.limit === Infinity || scene.axes.every(({ name }) => name !== "area");
     for (const [name, text] of Object.entries(reproduction(scene))) code[name].textContent = text;
     return chart.draw(scene);
   }

@@ -1,6 +1,7 @@
 // Feeds a scene to the chart that chart.json defines.
 
 const MOST_NAMES = 40;
+const SAVED = { width: 680, height: 450, keyWidth: 150, keyRows: 30 };
 const polygon = (points) => `M${points.map((point) => point.map((v) => +v.toFixed(2))).join("L")}Z`;
 const regular = (corners, radii = [1.1]) =>
   polygon(Array.from({ length: corners }, (_, k) => {
@@ -53,6 +54,30 @@ function axisOver(values, scale, title, pixels) {
 
 const axisTitle = (scene, axis) => axis.label + (axis.power && scene.powerNote ? `, ${scene.powerNote}` : "");
 
+// The chart as a file: at a fixed size, with the whole title and the key that the controls give on screen.
+async function chartAsSvg(scene, styles) {
+  const chart = makeChart(h("div"), styles, {});
+  const svg = await (await chart.draw(scene, true)).toSVG();
+  chart.close();
+  return svg;
+}
+
+function framing(scene, styles, points, element, saved) {
+  const { padding } = CHART;
+  if (!saved) {
+    const width = Math.max(element.clientWidth - padding.left - padding.right, 100);
+    const height = Math.max(element.clientHeight - padding.top - padding.bottom, 100);
+    return { width, height, padding, heading: [scene.title], key: [] };
+  }
+  const { width, height, keyWidth, keyRows } = SAVED;
+  const names = new Set(points.filter(({ status }) => status !== "excluded").map(({ design }) => scene.study.candidates[design]));
+  const key = [...names].sort((a, b) => a.localeCompare(b)).map((name, k) =>
+    ({ name, left: width + 20 + keyWidth * Math.floor(k / keyRows), top: 5 + 15 * (k % keyRows), ...styles.get(name) }));
+  const heading = scene.title.match(/.{1,115}(, |$)|.{115}/g);
+  const room = { top: padding.top + 13 * (heading.length - 1), right: 20 + keyWidth * Math.ceil(key.length / keyRows) };
+  return { width, height, padding: { ...padding, ...room }, heading, key };
+}
+
 function makeChart(element, styles, { onHover, onPick }) {
   let view, scales, built, byDesign = new Map();
 
@@ -67,7 +92,7 @@ function makeChart(element, styles, { onHover, onPick }) {
     view.addEventListener("click", (_, item) => item?.datum?.design !== undefined && onPick(item.datum.design));
   }
 
-  async function draw(scene) {
+  async function draw(scene, saved = false) {
     const { study, axes, limit } = scene;
     const types = [scene.view.x_scale, scene.view.y_scale].map((type) => (type === "linear" ? type : "log"));
     if (String(types) !== String(scales)) [scales, built] = [types, rebuild(types, built)];
@@ -93,8 +118,7 @@ function makeChart(element, styles, { onHover, onPick }) {
       { at: name === "area" && (limit + scene.more) / base, colour: "#c2185b", dash: [2, 4] },
       { at: scene.reference !== undefined && 1, colour: "#8b949e", dash: [5, 3] },
     ].filter(({ at }) => at && at < Infinity).map((rule) => ({ ...rule, axis: "xy"[k] })));
-    const width = Math.max(element.clientWidth - CHART.padding.left - CHART.padding.right, 100);
-    const height = Math.max(element.clientHeight - CHART.padding.top - CHART.padding.bottom, 100);
+    const { key, ...frame } = framing(scene, styles, points, element, saved);
     // A sign that every point has goes on the axis; any other goes beside its point. Grey stands for the star.
     const signsOf = (axis, i) => [...axis.marks(i).replace(study.signs.over, "")];
     const common = axes.map((axis) =>
@@ -104,37 +128,34 @@ function makeChart(element, styles, { onHover, onPick }) {
       return { x, y, signs: [...new Set(signs)].join("") };
     }).filter(({ signs }) => signs);
     const [xAxis, yAxis] = axes.map((axis, k) => axisOver(
-      points.map((point) => point["xy"[k]]), types[k], axisTitle(scene, axis) + common[k].join(""), [width / 2, height][k]));
+      points.map((point) => point["xy"[k]]), types[k], axisTitle(scene, axis) + common[k].join(""), [frame.width / 2, frame.height][k]));
     const data = {
       designs: [...having("excluded"), ...having("dominated"), ...leading],
-      front: leading,
+      // Vega's labelling fails if the line that it avoids has no point; a single one draws nothing.
+      front: leading.length ? leading : points.slice(0, 1),
       rings: [
         ...own.map((point) => ({ ...point, ring: "#f0a500", size: 280 })),
         ...picked.map((point) => ({ ...point, ring: "#0b63b0", size: 400 })),
       ],
-      named: named.map((point) => ({ ...point, label: study.variants[point.design] })),
+      named: named.map((point) =>
+        ({ ...point, label: study.variants[point.design], size: point.own || picked.includes(point) ? 440 : 200 })),
       signed,
       rules,
+      key,
       hovered: [],
     };
     // Vega tags the objects it is given, so each data set gets its own.
     for (const [name, rows] of Object.entries(data)) view.data(name, rows.map((row) => ({ ...row })));
-    const signals = {
-      xAxis,
-      yAxis,
-      heading: scene.title,
-      footnote: legendOf(study, common + signed.map(({ signs }) => signs)),
-      width,
-      height,
-    };
+    const statuses = saved ? "Large markers: Pareto-optimal. Small: dominated. Grey: excluded. Red line: area limit. " : "";
+    const footnote = statuses + legendOf(study, common + signed.map(({ signs }) => signs));
+    const signals = { xAxis, yAxis, footnote, ...frame };
     for (const [name, value] of Object.entries(signals)) view.signal(name, value);
     return view.runAsync();
   }
 
   return {
     draw,
-    highlight: (i) => view.data("hovered", byDesign.has(i) ? [{ x: byDesign.get(i).x, y: byDesign.get(i).y }] : []).runAsync(),
-    svg: () => view.toSVG(),
+    highlight: (i) => view?.data("hovered", byDesign.has(i) ? [{ x: byDesign.get(i).x, y: byDesign.get(i).y }] : []).runAsync(),
     close: () => view?.finalize(),
   };
 }

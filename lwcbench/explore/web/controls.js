@@ -50,6 +50,7 @@ function makeControls(study, styles, live, current, change) {
   const tick = (name, text, read) => h("label.lwc-tick", {}, bound(h("input", { type: "checkbox" }), name, { read }), text);
   const labelOf = (scene, name) => study.labels[scene.unit][study.quantities[name].column];
   const hasArea = (scene) => scene.limit < Infinity || scene.answer.columns.area.some((area) => area !== null);
+  const hasSpeed = (scene) => scene.available.includes("throughput") || !scene.order.length;
   const unitName = () => {
     const span = h("span");
     followers.push((scene) => (span.textContent = study.units[scene.unit]));
@@ -75,7 +76,7 @@ function makeControls(study, styles, live, current, change) {
   }
 
   function otherConditions() {
-    const input = h("input", { name: "where", placeholder: "fmax_mhz>=100; hdl=VHDL" });
+    const input = h("input", { name: "where", placeholder: "such as fmax_mhz>=100" });
     const isOurs = (text) => !ABOUT_CANDIDATES.test(text) && !FILTERS.some((start) => text.startsWith(start));
     let written;
     input.onchange = () => {
@@ -154,7 +155,7 @@ function makeControls(study, styles, live, current, change) {
         "What if I had", typed("more", "", { read: (scene) => scene.more }), h("span", {}, "more ", unitName(), "?"))),
     )),
     labelled("Relative to", select("relative_to", () => [["", "no baseline"], ...baselines])),
-    live && h("details", { open: true }, h("summary", {}, "Traffic and operating point"),
+    live && h("details", { open: true }, h("summary", {}, "Traffic and clock"),
       pair(
         labelled("AD [bytes]", typed("ad_size", "none")),
         labelled("Mix", Object.assign(typed("mix", "64:3,1500:1", { also: () => ({ size: "" }) }), {
@@ -170,7 +171,7 @@ function makeControls(study, styles, live, current, change) {
     ),
     h("details", { open: true }, h("summary", {}, "Filters"),
       when(hasArea, range("Area", "area")),
-      range("Throughput [Mbit/s]", "throughput"),
+      when(hasSpeed, range("Throughput [Mbit/s]", "throughput")),
       pair(
         labelled("Can hash", select("hash=", () => [["", "either"], "yes", "no"])),
         when((scene) => keySizes(scene).length, labelled("Key [bits]",

@@ -7,6 +7,7 @@ const CASE_OPTIONS = ["workload", "size", "ad_size", "mix", "clock", "rate", "pr
 const withUnit = (quantity, i) => `${quantity.text(i)} ${unitOf(quantity.label) || quantity.label.toLowerCase()}`;
 // Hovering over the element shows the design's details.
 const about = (design, element) => ((element.dataset.design = design), element);
+const powerFootnote = (scene) => scene.powerNote && `Energy and power: ${scene.powerNote}.`;
 const headerOf = (label) => h("th.n", {}, nameOf(label), h("small", {}, unitOf(label)));
 
 function gain(quantity, before, after) {
@@ -32,16 +33,16 @@ function leaders(scene) {
     if (roomier !== now) outlook = `${formatted(more)} more ${units} buy ${step(roomier)}`;
     else if (next !== undefined) outlook = `${formatted(more)} more buy nothing. At ${withUnit(area, next)}: ${step(next)}`;
     const values = now === undefined ? [] : [...new Set([value, area].filter((q) => q.text(now)).map((q) => withUnit(q, now)))];
-    return h("div.lwc-card", { title: of.title },
+    return h("div.lwc-card", {},
       h("small", {}, h("b", {}, `${value.higher ? "Highest" : "Lowest"} ${study.metrics[name]}`), " · ", of.title),
-      h("div", {}, h("strong", {}, now === undefined ? (limit < Infinity ? "Nothing fits" : "No comparable design") : study.variants[now]), " ", values.join(", ")),
+      h("div", {}, h("strong", {}, now === undefined ? (limit < Infinity ? "Nothing fits" : "No comparable design") : study.variants[now]), " ", h("span", {}, values.join(", "))),
       limit < Infinity && h("div.lwc-outlook", {}, outlook));
   });
 }
 
 function rankingTable(scene, styles, everyRow, showEveryRow) {
   const { study, limit, more, listed } = scene;
-  const names = [...new Set([scene.metric, "area", ...scene.axes.map((axis) => axis.name)])];
+  const names = [...new Set([scene.metric, "area", ...scene.axes.map((axis) => axis.name)])].filter((name) => name !== "place");
   const columns = names.flatMap((name, k) => [
     scene.quantity(name),
     ...(scene.reference !== undefined && k < 2 ? [scene.quantity(name, { relative: true })] : []),
@@ -67,7 +68,7 @@ function rankingTable(scene, styles, everyRow, showEveryRow) {
       limit < Infinity && upgrade(i)));
   });
   const head = h("tr", {}, h("th.n", {}, "#"), h("th", {}, "Design", h("small", {}, "tick to compare")),
-    columns.map((column) => headerOf(column.label)),
+    columns.map((column) => headerOf(column.label.replace(/ ratio$/, " [ratio]"))),
     limit < Infinity && headerOf(`+${formatted(more)} [${study.units[scene.unit]}]`));
   return [
     h("table", {}, h("thead", {}, head), h("tbody", {}, rows)),
@@ -86,7 +87,7 @@ function details(scene, designs, full) {
   const fact = (value) => (typeof value === "string" ? value.replace(/^Infinity$/, "any") : formatted(value));
   const status = (i) => (scene.front.includes(i) ? "Pareto-optimal" : scene.exclusion(i) ? `excluded: ${scene.exclusion(i)}`
     : scene.plotted.includes(i) ? "dominated" : "no value on one of the axes");
-  const quantities = Object.keys(study.quantities).flatMap((name) => [
+  const quantities = Object.keys(study.quantities).filter((name) => name !== "place").flatMap((name) => [
     scene.quantity(name),
     ...(scene.reference !== undefined && [scene.metric, ...scene.axes.map((axis) => axis.name)].includes(name)
       ? [scene.quantity(name, { relative: true })] : []),
@@ -96,7 +97,7 @@ function details(scene, designs, full) {
     row("Candidate", (i) => study.candidates[i] + " (this study's own)".repeat(scene.isOwn(i))),
     row("Status", status),
     row("Rank", (i) => (scene.ranks.get(i) ?? "") + study.signs.over.repeat(scene.ranks.has(i) && answer.columns.area[i] > scene.limit)),
-    ...quantities.map((quantity) => result(axisTitle(scene, quantity), quantity.text)),
+    ...quantities.map((quantity) => result(quantity.label, quantity.text)),
     ...["clock_mhz", "power_clock_mhz", "static_share"].map((column) => result(labels[column], number(column))),
     ...facts.filter(([name]) => name !== "fmax_mhz" && name !== scene.unit && !/throughput_mbps$/.test(name))
       .map(([name, values]) => row(Object.hasOwn(labels, name) ? labels[name] : name, (i) => fact(values[i]) + scene.facts.derived[name][i])),
@@ -110,7 +111,8 @@ function detailsTable(scene, designs, full, header = (i) => scene.study.variants
     h("table", {},
       h("thead", {}, h("tr", {}, full && h("th"), designs.map((i) => h("th", { colSpan: full ? 1 : 2 }, header(i))))),
       h("tbody", {}, rows.map(([label, ...texts]) => h("tr", {}, h("th", {}, label), texts.map((text) => h("td", {}, text)))))),
-    h("small", {}, legendOf(scene.study, rows.flatMap((row) => row.filter((text) => /^\d/.test(text))).join(""))),
+    h("small", {}, legendOf(scene.study, rows.flatMap((row) => row.filter((text) => /^\d/.test(text))).join("")), " ",
+      designs.some((i) => scene.answer.columns.total_mw[i] !== null) && powerFootnote(scene)),
   ];
 }
 

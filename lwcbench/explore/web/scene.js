@@ -45,7 +45,7 @@ function paretoFront(study, designs, axes) {
 function quantityOf(study, name, answer, { unit, limit, reference }) {
   const { column, higher, basis, ratio } = study.quantities[name];
   const { columns } = answer;
-  const [labels, relative] = [study.labels[unit], reference !== undefined];
+  const [labels, relative] = [study.labels[unit], reference !== undefined && name !== "place"];
   const absolute = columns[column] ?? study.variants.map(() => null);
   const base = relative ? absolute[reference] : 1;
   const marks = (i) => {
@@ -59,14 +59,22 @@ function quantityOf(study, name, answer, { unit, limit, reference }) {
     ].filter(Boolean).join("");
   };
   const values = absolute.map((value) => (value === null || !base ? null : value / base));
-  const label = relative ? (labels[ratio] ?? `${nameOf(labels[column])} ratio`) : labels[column];
+  const plain = labels[column] + (name === "cycles" && answer.per_block ? " per block" : "");
+  const label = relative ? (labels[ratio] ?? `${nameOf(plain)} ratio`) : plain;
   const text = (i) => (values[i] === null ? "" : formatted(values[i], relative ? 2 : study.decimals[column]) + marks(i));
   return { name, label, higher, values, base, marks, text, power: basis === "power_basis" };
 }
 
+// Something to plot against for a study that has only one metric.
+function withPlaces(answer) {
+  const place = answer.reason.map(() => null);
+  answer.order.filter((i) => !answer.columns.caveat[i]).forEach((i, k) => (place[i] = k + 1));
+  return { ...answer, columns: { ...answer.columns, place } };
+}
+
 function sceneOf(study, view, { facts, answers }) {
   const { metric } = answers;
-  const answer = answers.metrics[metric];
+  const answer = withPlaces(answers.metrics[metric]);
   const unit = answers.area_unit;
   const typed = view.area_limit ?? answers.area_limit ?? "none";
   const limit = /^none$/i.test(typed) ? Infinity : positive("the area limit", typed);
@@ -95,7 +103,7 @@ function sceneOf(study, view, { facts, answers }) {
     return name ?? others.find(Boolean);
   };
   const yName = choice(view.y, usual.find((name) => name !== "area" && name !== view.x), metric);
-  const xName = choice(view.x, ["area", ...usual].find((name) => name !== yName && usual.includes(name)), "area");
+  const xName = choice(view.x, ["area", "place", ...usual].find((name) => name !== yName && usual.includes(name)), "area");
   const axes = [xName, yName].map((name) => quantity(name, { relative: true }));
 
   const order = answer.order.filter((i) => !reason[i]);
