@@ -28,6 +28,9 @@ _LAYOUTS = {"NIST LWC finalists": ("config", "flash"), "NIST LWC round 2": ("fla
 _TIMING = re.compile(r"(enc|dec)\((\d{1,9}):(\d{1,9})\)|h\((\d{1,9})\)", re.ASCII)
 _OPERATIONS = {"enc": "encrypt", "dec": "decrypt", None: "hash"}
 _BOARD = re.compile(r"(?:results_)?(\w+?)[-_](?:aead|hash)[-_]")
+# One of NIST's boards counts cycles in 24 bits, and some of its larger values are several times too high.
+_COUNTER_RANGE, _JUMP = 2**24, 1.5
+OUT_OF_RANGE = "times past 2^24, where the cost per byte jumps as if a 24-bit counter overflowed"
 
 
 def whole_text(path: Path) -> str:
@@ -56,6 +59,16 @@ def platform_name(job: Job, name: str) -> str:
 def recognises(head: str) -> bool:
     header = head.partition("\n")[0]
     return all(name in header for name in [*_NAMES, "primary"]) and bool(_TIMING.search(header))
+
+
+def _past_the_counter(times: pd.DataFrame) -> pd.Series:
+    """The large times of those builds whose cost per byte jumps where the counter's range ends."""
+    large = times["time"] >= _COUNTER_RANGE
+    line = times[(times["ad_bytes"] == 0) & (times["msg_bytes"] >= 32)].sort_values("msg_bytes")
+    per_byte, beyond = line["time"] / line["msg_bytes"], large[line.index]
+    before, after = (per_byte.where(side).groupby(line["variant"]) for side in (~beyond, beyond))
+    jumps = after.max() > _JUMP * before.last()
+    return large & times["variant"].isin(jumps.index[jumps])
 
 
 def read(path: Path) -> Reading:
@@ -89,16 +102,18 @@ def read(path: Path) -> Reading:
         time=np.column_stack([numbers[name] for name in timings]).ravel(),
     )
     times = times.dropna()
+    # Kept, they would spoil the slope and with it every estimate for the build.
+    faulty = _past_the_counter(times)
+    builds["omitted"] = np.where(variant.isin(times["variant"][faulty]), OUT_OF_RANGE, "")
+    times = times[~faulty]
     board = _BOARD.match(path.name)
     values = {"board": board and board[1], "builds": len(builds), "timings": len(times), "unit": "not stated"}
-    return Reading(path, values, tool=layout, detail=(builds, times))
+    return Reading(path, values | {"omitted": int(faulty.sum())}, tool=layout, detail=(builds, times))
 
 
 def rows(readings: list[Reading], job: Job) -> None:
     if len({(reading.values["board"], reading.tool) for reading in readings}) > 1:
-        raise InputError(
-            "import the files of one board and one round at a time, since their units may differ"
-        )
+        raise InputError("import the files of one board and one round at a time, since their units may differ")
     first = readings[0]
     why = f"{first.path.name} does not say whether it counts cycles or microseconds (cycles, or us)"
     unit = job.need("unit", why)
@@ -108,6 +123,8 @@ def rows(readings: list[Reading], job: Job) -> None:
     variants = []
     for reading in readings:
         builds, times = reading.detail
+        if omitted := reading.values["omitted"]:
+            job.notes.append(f"{reading.path.name}: omitted {omitted:,} {OUT_OF_RANGE}.")
         # Which parameter set is primary changed between the rounds, so it is kept with the results.
         job.settings |= study_settings(job.study, builds[["primary"]].to_dict("records"))
         for build in builds.itertuples():
@@ -116,18 +133,12 @@ def rows(readings: list[Reading], job: Job) -> None:
             about = described(build.variant if standard else build.submission)
             about = about | {"kind": "standard"} if standard else about
             variants.append({"variant": build.name, **about, "parameter_set": build.variant})
-        built = builds[["name", "code_bytes", "primary", "implementation", "optimisation"]]
+        built = builds[["name", "code_bytes", "primary", "implementation", "optimisation", "omitted"]]
         built = built.rename(columns={"name": "variant"})
-        job.add_frame(
-            "implementations", built.assign(platform=platform, fmax_mhz=clock, source=reading.source)
-        )
+        job.add_frame("implementations", built.assign(platform=platform, fmax_mhz=clock, source=reading.source))
         # With --replace, times that were imported in the wrong unit go.
-        other = {
-            column: CLEAR for column in UNITS.values() if column != UNITS[unit] and job.option("replace")
-        }
-        job.add_frame(
-            "timing", times.rename(columns={"time": UNITS[unit]}).assign(platform=platform, **other)
-        )
+        other = {column: CLEAR for column in UNITS.values() if column != UNITS[unit] and job.option("replace")}
+        job.add_frame("timing", times.rename(columns={"time": UNITS[unit]}).assign(platform=platform, **other))
     add_builds(job, platform, {"benchmark": first.tool, "board": first.values["board"] or platform}, variants)
     job.settings["platforms"][platform]["machine"]["unit"] = unit
 

@@ -56,6 +56,9 @@ def reliability(study: StudyData, platform: str) -> str:
         "Cycles are ticks of the time-stamp counter, which does not follow a boosted clock."
         * (machine.get("timer") == "RDTSCP"),
     ]
+    built = study.implementations[study.implementations["platform"] == platform]
+    for reason, number in built["omitted"].value_counts().items() if "omitted" in built else ():
+        parts.append(f"Omitted for {wording.counted(number, 'build')}: {reason}." if reason else "")
     if len(noise):
         count = f"{noise['noisy'].sum():,} of {wording.counted(noise['timings'].sum(), 'timing')}"
         parts.append(f"Noise, with quartiles over {NOISY_SPREAD:.0%} apart or too few samples, affects {count}.")

@@ -47,9 +47,14 @@ def test_the_finalists_on_mkrzero(imported, samples, lwc):
     with path.open() as file:
         rows = list(csv.DictReader(file))
     cells = [int(cell) for row in rows for name, cell in row.items() if "(" in name and cell != "-"]
-    assert sorted(study.timing["cycles"]) == sorted(cells)
+    assert sorted(c for c in study.timing["cycles"] if c < 2**24) == sorted(c for c in cells if c < 2**24)
+    assert len(study.timing) + software.read(path).values["omitted"] == len(cells)
     primary = {row["variant"] for row in rows if row["primary"] == "yes"}
     assert {name.partition("/")[0] for name in study.rank()["variant"]} == primary
+    # The file has 6,019,793 cycles for 512 bytes and 11,817,996 for 1,024, but 90,300,399 for 2,048.
+    slope = study.results().set_index("variant").loc["elephant160v2/rhys/os", "cycles_per_byte"]
+    assert slope == pytest.approx((11_817_996 - 6_019_793) / 512)
+    assert study.implementations.set_index("variant").loc["elephant160v2/rhys/os", "omitted"]
     assert set(study.variants["candidate"]) - set(lwc.variants["candidate"]) == {"Grain-128AEAD"}
 
 
@@ -90,9 +95,7 @@ def test_the_supercop_sample(imported, samples):
 
 
 def test_supercop_repeats_are_pooled_and_the_host_stays_out(imported, tmp_path):
-    rows = imported("data", SUPERCOP).timing[
-        ["variant", "operation", "ad_bytes", "msg_bytes", "cycles", "q1"]
-    ]
+    rows = imported("data", SUPERCOP).timing[["variant", "operation", "ad_bytes", "msg_bytes", "cycles", "q1"]]
     assert rows.values.tolist() == [
         ["toy128/ref", "encrypt", 5, 16, 110, 105],
         ["toy128/opt", "decrypt", 0, 64, 50, 49],
@@ -109,9 +112,7 @@ def timings(module, path):
     return {timing[:4] for run in detail for timing in run.timings}
 
 
-@pytest.mark.parametrize(
-    ("module", "text"), [(software, NIST), (supercop, SUPERCOP)], ids=["nist", "supercop"]
-)
+@pytest.mark.parametrize(("module", "text"), [(software, NIST), (supercop, SUPERCOP)], ids=["nist", "supercop"])
 @given(st.data())
 def test_damaged_files_give_right_values_or_an_input_error(tmp_path_factory, module, text, data):
     path = tmp_path_factory.mktemp("damaged") / "file.csv"
