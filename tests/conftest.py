@@ -56,13 +56,9 @@ def write_study(tmp_path_factory):
 
     def write(toml=None, **tables):
         folder = tmp_path_factory.mktemp("study")
-        files = {f"{name}.csv": text for name, text in tables.items()} | (
-            {"study.toml": toml} if toml else {}
-        )
+        files = {f"{name}.csv": text for name, text in tables.items()} | ({"study.toml": toml} if toml else {})
         for name, text in files.items():
-            (folder / name).write_text(
-                "\n".join(line.strip(" ") for line in text.strip().split("\n")) + "\n", "utf-8"
-            )
+            (folder / name).write_text("\n".join(line.strip(" ") for line in text.strip().split("\n")) + "\n", "utf-8")
         return folder
 
     return write

@@ -7,7 +7,7 @@ import pandas as pd
 
 from lwcbench.model import survey
 from lwcbench.model.case import LONG, Case
-from lwcbench.model.evaluate import settle
+from lwcbench.model.evaluate import evaluate, settle
 from lwcbench.model.ranking import rank
 from lwcbench.study.data import StudyData
 from lwcbench.study.fields import SCHEMAS
@@ -42,7 +42,7 @@ def _changed_cells(old: StudyData, new: StudyData, table: str) -> Iterator[tuple
     rows = pd.merge(before[identity].reset_index(), after[identity].reset_index(), on=identity, how="outer")
     keys, here, there = rows[identity].to_numpy(), rows["index_x"].to_numpy(), rows["index_y"].to_numpy()
 
-    def place(row: int) -> tuple[str, str, str]:
+    def place(row: np.integer) -> tuple[str, str, str]:
         rest = [f"{name}={as_text(key)}" for name, key in zip(identity, keys[row], strict=True) if as_text(key)]
         return (table, "", rest[0]) if table == "packages" else (table, keys[row][0], " ".join(rest[1:]))
 
@@ -64,20 +64,24 @@ def _cases(study: StudyData, protection: str) -> list[Case]:
 
 def _moved(old: StudyData, new: StudyData, case: Case, changed: set[str]) -> Iterator[tuple]:
     places: list[dict[str, tuple[int, str]]] = []
-    settled = []
+    settled, outcomes = [], []
     for study in (old, new):
         places.append({})
         if case.platform in study.platforms and case.protection in ("", *survey.protections(study)):
             table = rank(study, case).dropna(subset="rank")
             places[-1] = dict(zip(table["candidate"], zip(table["rank"], table["variant"], strict=True), strict=True))
             settled.append(settle(study, case))
+            results = evaluate(study, case).set_index("variant")
+            outcomes.append(results[list(dict.fromkeys([settled[-1].goal.column, "area", "caveat"]))])
     size = "long" if case.size == LONG else f"{case.size:.0f}"
     for candidate in places[1] | places[0]:
         (old_rank, old_variant), (new_rank, new_variant) = (side.get(candidate, (None, "")) for side in places)
         if (old_rank, old_variant) != (new_rank, new_variant):
-            if {old_variant, new_variant} & changed:
+            own = [name for name in (old_variant, new_variant) if name]
+            same_results = len(outcomes) == 2 and outcomes[0].reindex(own).equals(outcomes[1].reindex(own))
+            if not same_results and not changed.isdisjoint(own):
                 cause = "its inputs"
             else:
-                cause = "settings" if old_variant != new_variant else "others moved"
+                cause = "others moved" if same_results and old_variant == new_variant else "settings"
             where = case.platform, f"{case.workload} {case.protection}".strip(), size, settled[-1].metric
             yield *where, candidate, old_rank, new_rank, old_variant, new_variant, cause

@@ -7,7 +7,7 @@ from lwcbench.study.bundled import DEFAULT_STUDY
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "study", nargs="?", default=DEFAULT_STUDY, help="a folder or a bundled study (default: %(default)s)"
+        "study", nargs="?", default=DEFAULT_STUDY, help=f"a folder or a bundled study (default: {DEFAULT_STUDY})"
     )
     parser.add_argument(
         "--dir",

@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -66,6 +67,9 @@ def _overview(argv: list[str]) -> NoReturn:
 def console() -> NoReturn:
     # Imports create many long-lived objects; collecting less often, and not at exit, saves a fifth of a short run.
     gc.set_threshold(200_000, 50, 100)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     status = main()
     gc.freeze()
     sys.exit(status)

@@ -11,9 +11,7 @@ from lwcbench.measure.options import Options
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("study", help="a study's folder; a new one is started if need be")
-    add(
-        "sources", nargs="*", metavar="SOURCE", help="a folder of C code, or a tree (default: Python ciphers)"
-    )
+    add("sources", nargs="*", metavar="SOURCE", help="a folder of C code, or a tree (default: Python ciphers)")
     add("--only", action="append", metavar="PATTERN", help="such as '*/ref'; repeatable")
     add("--seconds", type=float, help=f"the time to aim for (default: {Options.seconds})")
     add("--full", action="store_true", help="the median of 91 means of 200 calls, however long that takes")

@@ -68,9 +68,7 @@ def read(path: Path) -> Reading:
         if not words or words[0].startswith("+"):
             continue
         if len(words) < 7 or not words[0].isdigit():
-            raise InputError(
-                f"{path}, line {number}: not a SUPERCOP record; remove it, or split the file there"
-            )
+            raise InputError(f"{path}, line {number}: not a SUPERCOP record; remove it, or split the file there")
         _, host, abi, _, operation, primitive, record = words[:7]
         timed, rest = _OPERATIONS.get((operation, record)), " ".join(words[7:])
         if not timed and not (record in _FACTS and operation in ("crypto_aead", "crypto_hash")):
@@ -90,9 +88,7 @@ def read(path: Path) -> Reading:
             singles = offsets or [int(word) for word in match[3].split()]
             current[key].timings.append((timed, ad, message, centre, singles))
         else:
-            raise InputError(
-                f"{path}, line {number}: {record} needs a size, a positive median and the timings"
-            )
+            raise InputError(f"{path}, line {number}: {record} needs a size, a positive median and the timings")
     runs = [run for run in runs if run.timings]
     if not runs:
         raise InputError(f"{path}: holds no timing of crypto_aead or crypto_hash")
@@ -106,9 +102,7 @@ def rows(readings: list[Reading], job: Job) -> None:
         raise InputError("these SUPERCOP lines come from several computers; import one at a time")
     sizes = len({(run.abi, run.name, *timing[:3]) for run in runs for timing in run.timings})
     if sizes > THIN_FROM:
-        job.notes.append(
-            f"Of {sizes:,} timings, only multiples of 64 bytes and the use cases' lengths are kept."
-        )
+        job.notes.append(f"Of {sizes:,} timings, only multiples of 64 bytes and the use cases' lengths are kept.")
     abis = list(dict.fromkeys(run.abi for run in runs))
     for abi in abis:
         named = job.option("platform")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lwcbench.model.case import LONG, Case
-from lwcbench.model.designs import ESTIMATED, Designs, Message, Runs, derived_flags, first_text, take
+from lwcbench.model.designs import DERIVED, ESTIMATED, PER_BYTE, Designs, Message, Runs, derived_flags, first_text, take
 
 
 class Work(NamedTuple):
@@ -72,7 +72,7 @@ def _block(designs: Designs, stream: Stream) -> Work:
         if wanted.any():
             work = _filled(work, _block_from_timing(runs.where(wanted), stream, bits))
     if stream.printed_mbps:
-        flags = derived_flags(designs.built["derived"], stream.printed_mbps)
+        flags = derived_flags(designs.built["derived"], stream.printed_mbps) | np.isnan(bits) * PER_BYTE
         bits = np.where(np.isnan(bits), 8.0, bits)
         cycles = bits * designs.clock / designs.built[stream.printed_mbps]
         work = _filled(work, Work(bits, cycles, flags, _no_text(designs)))
@@ -93,7 +93,7 @@ def _block_from_timing(runs: Runs, stream: Stream, block_bits: np.ndarray) -> Wo
     short = runs.pick(whole & (size < longest), np.where(2 * size <= longest, -size, size))
     blocks = 8 * (take(size, long) - take(size, short)) / bits
     cycles = (take(runs["cycles"], long) - take(runs["cycles"], short)) / blocks
-    flags = take(runs["flags"], long) | take(runs["flags"], short) | np.isnan(block_bits) * ESTIMATED
+    flags = take(runs["flags"], long) | take(runs["flags"], short) | np.isnan(block_bits) * (ESTIMATED | PER_BYTE)
     caveat = first_text(take(runs["caveat"], long), take(runs["caveat"], short))
     return Work(bits, np.where(cycles > 0, cycles, np.nan), flags, caveat)
 
@@ -172,6 +172,10 @@ def _estimate(designs: Designs, runs: Runs, message: Message) -> tuple[np.ndarra
     cycles = in_blocks(message.ad_bytes, message.msg_bytes, slice(None)) + between
     flags = take(runs["flags"], below) | take(runs["flags"], above) | ESTIMATED
     caveat = first_text(take(runs["caveat"], below), take(runs["caveat"], above))
+    for stream, size, used in (("ad", message.ad_bytes, ad), (message.operation, message.msg_bytes, msg)):
+        counted = (take(used, below) != size) | (take(used, above) != size)
+        per = block(designs, stream)
+        flags, caveat = flags | per.flags & counted * DERIVED, first_text(caveat, np.where(counted, per.caveat, ""))
     return np.where(cycles > 0, cycles, np.nan), flags, caveat
 
 

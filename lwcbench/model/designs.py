@@ -13,7 +13,8 @@ from lwcbench.study.data import StudyData
 from lwcbench.study.settings import Platform
 
 # Bit flags for how a value came about; a measured value has none.
-DERIVED, ESTIMATED = 1, 2
+# PER_BYTE says that no block size is known, so that a byte stands in for a block.
+DERIVED, ESTIMATED, PER_BYTE = 1, 2, 4
 
 
 class Message(NamedTuple):

@@ -12,12 +12,13 @@ from lwcbench.model import power
 from lwcbench.model.case import LONG, NOISE, Case
 from lwcbench.model.compare import relative_to
 from lwcbench.model.cycles import Work, messages, traffic_of, work_for
-from lwcbench.model.designs import ESTIMATED, Designs, derived_flags, first_text
+from lwcbench.model.designs import ESTIMATED, PER_BYTE, Designs, derived_flags, first_text
 from lwcbench.model.reasons import reasons
 from lwcbench.study.data import StudyData
 
 Columns = dict[str, np.ndarray]
-BASIS = np.array(["measured", "derived", "estimated", "derived, estimated"], dtype=object)
+# The words for each combination of flags.
+BASIS = np.array(["measured", "derived", "estimated", "derived, estimated"] * 2, dtype=object)
 
 
 def settle(study: StudyData, case: Case) -> Case:
@@ -85,9 +86,16 @@ def _columns(designs: Designs, case: Case) -> Columns:
         "cycles_per_byte": np.where(has_clock, speed["cycles_per_byte"], np.nan),
         "throughput_basis": np.where(np.isnan(speed["cycles_per_byte"]), "", BASIS[speed["flags"]]),
         **energy,
+        **_derived_inputs(designs, {"area": unit, "fmax_mhz": "fmax_mhz"}),
         "power_caveat": power_caveat,
         "caveat": first_text(*caveats, *[power_caveat] * case.goal.needs_power),
     }
+
+
+def _derived_inputs(designs: Designs, inputs: dict[str, str]) -> Columns:
+    """A basis column for each input that the study derives somewhere."""
+    flags = {name: derived_flags(designs.built["derived"], column) for name, column in inputs.items()}
+    return {f"{name}_basis": BASIS[found] for name, found in flags.items() if found.any()}
 
 
 def _for_power(designs: Designs, case: Case) -> Case:
@@ -114,15 +122,16 @@ def _speed(case: Case, usual_clock: np.ndarray, works: list[list[Work]]) -> Colu
     else:
         clock = usual_clock
     flat = [work for mix in works for work in mix]
-    blocks_differ = len(works) > 1 and case.size == LONG and not case.mix
+    flags = _union(work.flags for work in flat)
+    no_common_block = (flags & PER_BYTE > 0) | (len(works) > 1 and case.size == LONG and not case.mix)
     return {
         "clock_mhz": clock,
         "each_cycles": cycles,
         "each_mbps": bits * clock / cycles,
         "throughput_mbps": (bits * clock / cycles).mean(axis=0),
-        "cycles": cycles.mean(axis=0) * (np.nan if blocks_differ else 1),
+        "cycles": np.where(no_common_block, np.nan, cycles.mean(axis=0)),
         "cycles_per_byte": (8 * cycles / bits).mean(axis=0),
-        "flags": _union(work.flags for work in flat),
+        "flags": flags,
         "caveat": first_text(*(work.caveat for work in flat)),
     }
 
@@ -144,7 +153,9 @@ def _energy(designs: Designs, case: Case) -> tuple[Columns, Columns]:
         totals.append((share * np.array([draw.total_mw for draw in mix_draws])).sum(axis=0))
         draws += mix_draws
     total_mw = np.where(reachable, totals, np.nan)
-    flags = _union(draw.flags for draw in draws) | speed["flags"] & ESTIMATED
+    # A run's derived cycles were solved from its energy, which is therefore not derived in turn.
+    inherited = speed["flags"] if case.size == LONG and not case.mix else speed["flags"] & ESTIMATED
+    flags = _union(draw.flags for draw in draws) | inherited
     mean = power.Draw(total_mw.mean(axis=0), draws[0].static_mw, flags, first_text(*(d.caveat for d in draws)))
     columns = {
         "energy_pj_per_bit": power.pj_per_bit(total_mw, speed["each_mbps"]).mean(axis=0),

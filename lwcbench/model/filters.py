@@ -12,6 +12,7 @@ from lwcbench.errors import InputError, choose
 from lwcbench.model.case import METRICS, Case, number
 from lwcbench.model.cycles import block
 from lwcbench.model.designs import Designs, take
+from lwcbench.study.data import StudyData
 from lwcbench.study.numbers import readings
 from lwcbench.study.sheet import column_name
 
@@ -32,11 +33,11 @@ def parse(text: str) -> Condition:
     return Condition(_METRIC_COLUMNS.get(column, column), match[2], match[3].strip())
 
 
-def conditions(designs: Designs, case: Case) -> list[str]:
+def conditions(study: StudyData, case: Case) -> list[str]:
     """The case's conditions, and those of the study on columns that the case does not mention."""
     mentioned = {parse(text).column for text in case.where}
     return [
-        *(text for text in designs.study.settings.where if parse(text).column not in mentioned),
+        *(text for text in study.settings.where if parse(text).column not in mentioned),
         *case.where,
     ]
 
@@ -55,7 +56,7 @@ def attributes(designs: Designs) -> dict[str, np.ndarray]:
 
 
 def rejections(designs: Designs, case: Case, results: Mapping[str, np.ndarray]) -> list[tuple[np.ndarray, str]]:
-    if not (texts := conditions(designs, case)):
+    if not (texts := conditions(designs.study, case)):
         return []
     columns = designs.study.remember(("attributes", designs.platform.name), lambda: attributes(designs))
     columns = columns | dict(results)

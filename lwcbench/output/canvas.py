@@ -9,6 +9,7 @@ import math
 import warnings
 from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 from matplotlib import rc_context, rcParamsDefault
@@ -19,7 +20,7 @@ from matplotlib.figure import Figure
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 from matplotlib.ticker import FixedFormatter, FixedLocator, MaxNLocator, NullLocator
-from matplotlib.transforms import IdentityTransform, ScaledTranslation, Transform
+from matplotlib.transforms import Affine2D, IdentityTransform, ScaledTranslation, Transform
 
 from lwcbench.output.charts import Axis, Chart, Series
 from lwcbench.output.palette import Style
@@ -28,7 +29,7 @@ WIDTH = 7.0
 LINE = 0.135
 GREY, GRID, HIGHLIGHT = "#59616b", "#e4e7eb", "#ffd54a"
 LONGEST_LABEL = 38
-_STYLE = {
+_STYLE: Any = {
     "font.size": 8,
     "font.family": "sans-serif",
     "font.sans-serif": ["DejaVu Sans", "Verdana"],
@@ -40,6 +41,8 @@ _STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "lwcbench",
 }
+# Ticks per decade, by the ratio of an axis's ends.
+_LOG_STEPS = {9: (1, 1.5, 2, 3, 5, 7), 25: (1, 2, 3, 5), 500: (1, 2, 5), math.inf: (1,)}
 _SHAPES = {
     "hourglass": [(-1, 1), (1, 1), (-1, -1), (1, -1), (-1, 1)],
     "bowtie": [(-1, 1), (-1, -1), (1, 1), (1, -1), (-1, 1)],
@@ -109,7 +112,7 @@ def ticks(low: float, high: float, axis: Axis) -> list[float]:
         return list(range(1, int(low) + 1)) if low < 13 else [1, *range(5, int(low) + 1, 5 * math.ceil(low / 60))]
     if axis.log and high > 4 * low:
         decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
-        steps = (1, 2, 3, 5) if high < 15 * low else (1, 2, 5) if high < 500 * low else (1,)
+        steps = next(steps for widest, steps in _LOG_STEPS.items() if high / low < widest)
         found = [step * 10.0**decade for decade in decades for step in steps]
     else:
         found = list(MaxNLocator(6, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high))
@@ -130,10 +133,10 @@ def set_axis(axes: Axes, which: str, axis: Axis, limits: tuple[float, float]) ->
     box, (width, height) = axes.get_position(), figure.get_size_inches()
     if which == "x":
         side.set_label_coords((box.x0 + box.x1) / 2, 0.2 / height, figure.transFigure)
-        grid, transform = [[(p, 0), (p, 1)] for p in positions], axes.get_xaxis_transform()
+        grid, transform = [[(p, 0.0), (p, 1.0)] for p in positions], axes.get_xaxis_transform()
     else:
         side.set_label_coords(0.2 / width, (box.y0 + box.y1) / 2, figure.transFigure)
-        grid, transform = [[(0, p), (1, p)] for p in positions], axes.get_yaxis_transform()
+        grid, transform = [[(0.0, p), (1.0, p)] for p in positions], axes.get_yaxis_transform()
     axes.add_collection(LineCollection(grid, colors=GRID, linewidths=0.6, transform=transform, zorder=0), False)
 
 
@@ -157,7 +160,7 @@ def _marker_path(name: str) -> Path:
     if name in _SHAPES:
         return Path(np.array(_SHAPES[name]) * 0.45 * _MARKER_SCALE.get(name, 1), closed=True)
     marker = MarkerStyle(name)
-    return marker.get_path().transformed(marker.get_transform().frozen().scale(_MARKER_SCALE.get(name, 1)))
+    return marker.get_path().transformed(marker.get_transform() + Affine2D().scale(_MARKER_SCALE.get(name, 1)))
 
 
 def markers(

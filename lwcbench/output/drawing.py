@@ -1,6 +1,7 @@
 """Drawing each kind of chart."""
 
 import math
+from itertools import count
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,7 +11,7 @@ from matplotlib.figure import Figure
 from lwcbench.output import canvas
 from lwcbench.output.canvas import GREY, HIGHLIGHT, LINE, room_for, set_axis, span, tick_text
 from lwcbench.output.charts import Axis, Bars, Heatmap, Lines, Scatter
-from lwcbench.output.wording import number
+from lwcbench.output.wording import number, when
 
 # From dark to light, so that groups differ in grey too.
 GROUP_COLOURS = ("#12355b", "#e07b28", "#a9d3e8", "#2f7d4f", "#f2d16b", "#9a6fb0")
@@ -20,7 +21,9 @@ _MARKERS_PER_LINE = 6
 def _frame(figure: Figure, chart: Scatter | Lines, rows: float) -> Axes:
     xs = [x for series in chart.series for x in series.x]
     x_limits = span([*xs, *chart.rules], chart.x)
-    y_limits = span([y for series in chart.series for y in series.y], chart.y)
+    y_limits = span(
+        [*(y for series in chart.series for y in series.y), *([len(chart.series)] if chart.y.ranks else [])], chart.y
+    )
     left = 0.42 + room_for([tick_text(tick) for tick in canvas.ticks(*y_limits, chart.y)])
     bold = 1.13 if any(series.highlight for series in chart.series) else 1
     right = 0.36 + bold * room_for([series.label for series in chart.series])
@@ -54,10 +57,10 @@ def _draw_equal_ratios(axes: Axes, log: bool) -> None:
             axes.annotate(
                 tick_text(ratio),
                 (x, ratio * x),
-                (-3, -3),
+                (-2, 1) if x == right else (3, -3),
                 textcoords="offset points",
-                ha="right",
-                va="top",
+                ha="right" if x == right else "left",
+                va="bottom" if x == right else "top",
                 color=GREY,
                 size=6.5,
                 annotation_clip=False,
@@ -73,15 +76,20 @@ def draw_lines(figure: Figure, chart: Lines) -> None:
         segments.append(np.column_stack([x.repeat(2)[1:], y.repeat(2)[:-1]] if chart.steps else [x, y]))
         # Long lines get a few markers each, staggered so that they do not pile up.
         every = math.ceil(len(x) / _MARKERS_PER_LINE) if len(x) > 2 * _MARKERS_PER_LINE else 1
-        marked = range(position % every, len(x), every) if not chart.steps else [0]
+        marked = np.arange(position % every, len(x), every) if not chart.steps else np.flatnonzero(np.isfinite(y))[:1]
         points += [(x[i], y[i], series.style, series.highlight) for i in marked]
     colours = [series.style.colour for series in chart.series]
     widths = [2.4 if series.highlight else 1.1 for series in chart.series]
     axes.add_collection(LineCollection(segments, colors=colours, linewidths=widths, zorder=2), autolim=False)
     axes.add_collection(canvas.markers(points, axes.transData, 5), autolim=False)
+    canvas.draw_legend(figure, axes, chart.series, _end_rows(chart) if chart.y.ranks else None)
+
+
+def _end_rows(chart: Lines) -> list[float]:
+    """Each line's last rank; a line that ends early takes a row that is free."""
     ends = [series.y[-1] for series in chart.series]
-    at_ends = chart.y.ranks and all(map(math.isfinite, ends)) and len(set(ends)) == len(ends)
-    canvas.draw_legend(figure, axes, chart.series, ends if at_ends else None)
+    free = (row for row in count(1) if row not in ends)
+    return [end if math.isfinite(end) else next(free) for end in ends]
 
 
 def draw_bars(figure: Figure, chart: Bars) -> None:
@@ -90,7 +98,7 @@ def draw_bars(figure: Figure, chart: Bars) -> None:
     left = 0.2 + room_for(chart.rows) * (1.13 if any(chart.highlight) else 1)
     axes = canvas.plot_area(figure, 0.8 + pitch * rows, left, 0.55 if groups == 1 else 0.3, top=0.32)
     limits = span([*(v for values in chart.groups.values() for v in values), *chart.rules], chart.axis, from_zero=True)
-    set_axis(axes, "x", chart.axis, limits)
+    set_axis(axes, "x", chart.axis._replace(label=chart.axis.label + when(chart.axis.log, ", log scale")), limits)
     axes.set(ylim=(rows - 0.4, -0.6), yticks=[])
     axes.spines[["top", "right"]].set_visible(False)
     thickness = 0.76 / groups

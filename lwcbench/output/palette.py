@@ -10,10 +10,10 @@ class Style(NamedTuple):
     filled: bool = True
 
 
-# Eleven colours against 32 marker shapes and fills: a pair repeats only after 352 candidates.
+# Twelve colours against 32 marker shapes and fills: a pair repeats only after 96 candidates.
 COLOURS = (
     *("#0b63b0", "#d9541a", "#1b8a4b", "#8a3fb5", "#c2185b", "#00858f"),
-    *("#a87400", "#39424e", "#6b8e00", "#8a4b2d", "#4f5bd5"),
+    *("#a87400", "#39424e", "#6b8e00", "#8a4b2d", "#4f5bd5", "#1a9fd4"),
 )
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*", "<", ">", "p", "d", "h", "hourglass", "bowtie", "bar")
 

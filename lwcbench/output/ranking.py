@@ -30,7 +30,7 @@ def ranking_table(study: StudyData, case: Case, ranking: pd.DataFrame, goals: li
     wanted = dict.fromkeys([values[0], *ratios[:1], *values, *ratios, "caveat"])
     filled = [name for name in wanted if name in ranking and _has_values(ranking[name])]
     bases = [name for name in ranking if name.endswith("_basis")]
-    bases = [name for name in bases if "throughput" in name or {"total_mw", "energy_pj_per_bit"} & {*filled}]
+    bases = [name for name in bases if "power" not in name or {"total_mw", "energy_pj_per_bit"} & {*filled}]
     frame = ranking[["rank", "variant", "candidate", *filled, "over_limit", *bases]]
     title = f"Ranking by {case.goal.label}: {wording.describe(study, case)}"
     labels = {"cycles": "Cycles per block"} if case.size == LONG and not case.mix else {}

@@ -5,6 +5,7 @@ import io
 import json
 import math
 import re
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -63,7 +64,8 @@ def marks(basis: object) -> str:
 
 def marked_by(columns: Sequence[str]) -> list[str]:
     """The columns that hold the marks of these."""
-    return [name for name, targets in _MARKS.items() if not set(targets).isdisjoint(columns)]
+    shared = [name for name, targets in _MARKS.items() if not set(targets).isdisjoint(columns)]
+    return [*shared, *(f"{column}_basis" for column in dict.fromkeys(columns))]
 
 
 def legend(text: str) -> str:
@@ -189,13 +191,18 @@ class Table:
         if len(body) > _LATEX_PAGE_ROWS:
             opening = [
                 "% Needs booktabs and longtable.",
-                r"\begingroup\footnotesize",
+                r"\begingroup\footnotesize\setlength{\tabcolsep}{3pt}",
                 rf"\begin{{longtable}}{{{spec}}}",
             ]
             head = [r"\toprule", header, r"\midrule"]
             lines = [*opening, caption + r" \\", *head, r"\endfirsthead", *head, r"\endhead", *body]
             return "\n".join([*lines, r"\bottomrule", r"\end{longtable}", r"\endgroup", ""])
-        opening = ["% Needs booktabs.", r"\begin{table}", r"\centering\footnotesize", caption]
+        opening = [
+            "% Needs booktabs.",
+            r"\begin{table}",
+            r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
+            caption,
+        ]
         lines = [*opening, rf"\begin{{tabular}}{{{spec}}}", r"\toprule", header, r"\midrule", *body]
         return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", r"\end{table}", ""])
 
@@ -233,12 +240,15 @@ def _csv_cell(value: Any) -> Any:
     return defuse(value) if isinstance(value, str) else value
 
 
+def header_lines(header: str, cells: Sequence[str]) -> list[str]:
+    """A header folded to about the width of its column."""
+    words, width = header.replace("/area", "/ area"), max([9, *map(len, cells)])
+    return [line.replace("/ area", "/area") for line in textwrap.wrap(words, width, break_long_words=False)]
+
+
 def _stacked(column: Column) -> str:
-    """A LaTeX header with its unit on a second line."""
-    name, bracket, unit = column.header.partition(" [")
-    if not bracket:
-        return latex_text(name)
-    return rf"\shortstack[{'r' if column.numeric else 'l'}]{{{latex_text(name)}\\{latex_text(f'[{unit}')}}}"
+    lines = r"\\".join(map(latex_text, header_lines(column.header, column.cells)))
+    return rf"\shortstack[{'r' if column.numeric else 'l'}]{{{lines}}}"
 
 
 def _text_spec(column: Column) -> str:

@@ -7,9 +7,11 @@ from zlib import crc32
 
 from lwcbench.model.case import LONG, WORKLOADS, Case
 from lwcbench.model.evaluate import settle
+from lwcbench.model.filters import conditions
 from lwcbench.study.data import StudyData
 from lwcbench.study.fields import AREA_FIELDS, FIELDS
 
+RUN_CLOCK = "the power run's clock"
 # Result columns: label, unit ({area} is the case's area unit) and decimals (None: as the values need).
 COLUMNS: dict[str, tuple[str, str, int | None]] = {
     **{name: (field.label, field.unit, None) for name, field in FIELDS.items()},
@@ -123,7 +125,7 @@ def describe(study: StudyData, case: Case) -> str:
     """A case in words, with everything that the study decided filled in."""
     case = settle(study, case)
     sizes = f"a mix of {counted(len(case.mix), 'size')}" if case.mix else size_label(case.size)
-    usual_clock = "at the power run's clock" if case.goal.needs_power else ""
+    usual_clock = f"at {RUN_CLOCK}" if case.goal.needs_power else ""
     clock = "at Fmax" if case.clock == math.inf else f"at {case.clock:g} MHz" if case.clock else usual_clock
     limit = f"up to {number(case.limit)} {area_unit(case.area_unit or '')}"
     parts = [
@@ -136,8 +138,7 @@ def describe(study: StudyData, case: Case) -> str:
         case.messages_per_day and f"{number(case.messages_per_day)} messages a day, {case.idle_mw:g} mW idle",
         case.protection and f"protection {case.protection}",
         case.limit != math.inf and limit + " (strict)" * case.strict,
-        *study.settings.where,
-        *case.where,
+        *conditions(study, case),
         case.relative_to and f"relative to {case.relative_to}",
     ]
     return ", ".join(part for part in parts if isinstance(part, str) and part)

@@ -40,7 +40,7 @@ def chapters() -> list[Path]:
 
 def input_hashes(folder: Path) -> dict[str, str]:
     """Every table that the study or its bases hold. A base's files start with "base/"."""
-    hashes = {}
+    hashes: dict[str, str] = {}
     for depth, layer in enumerate(reversed(layers(folder, study_files(folder)))):
         hashes |= {"base/" * depth + path.name: digest(path) for path in layer.files.values()}
     if (folder / "published").is_dir():

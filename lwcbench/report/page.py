@@ -55,7 +55,7 @@ class Page:
         if item.empty:
             return
         paper = self._paper.get(item.name)
-        record = {"name": item.name, "title": item.title, "paper": paper, "call": item.call, "inputs": item.inputs}
+        record = {key: getattr(item, key) for key in ("name", "title", "call", "inputs")} | {"paper": paper}
         if isinstance(item, Table):
             record |= {"kind": "table", "note": item.footnote, "files": self._save_table(item)}
             record["columns"] = [vars(column) for column in item.columns]

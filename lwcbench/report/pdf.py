@@ -1,7 +1,6 @@
 """report.pdf and the figures' PDFs, made by Typst. The document is passed as data, never as markup."""
 
 import json
-import textwrap
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from importlib.util import find_spec
@@ -12,12 +11,15 @@ import mistune
 import typst
 
 from lwcbench.output.charts import svg_size
-from lwcbench.output.table import LONG_TEXT
+from lwcbench.output.table import LONG_TEXT, header_lines
 from lwcbench.report.document import Document, Record, formula_svg, records
 
 TEMPLATE = Path(__file__).with_name("templates") / "report.typ"
 _FIGURE = b"#set page(width: auto, height: auto, margin: 0pt)\n#image(sys.inputs.path)"
-_PAGE_WIDTH, _GLYPH_WIDTH, _LARGEST_TYPE = 510, 0.6, 7.2
+# In points, and a glyph as a share of the type size.
+_PAGE_WIDTH, _GLYPH_WIDTH, _SMALLEST_TYPE, _LARGEST_TYPE = 490, 0.6, 5.6, 7.2
+# A longer table is set in two halves, side by side, if they fit.
+_TWO_UP_ROWS = 50
 _ROWS_PER_GROUP = 10
 
 
@@ -73,29 +75,36 @@ def _blocks(document: Document) -> Iterator[dict[str, Any]]:
 
 
 def _layout(columns: list[dict[str, Any]]) -> dict[str, Any]:
-    """Type size and cells. Typst is slow per cell, so short rows go ten to a cell, as lines."""
-    longest = [max(map(len, [*c["header"].split(), *c["cells"]]), default=0) for c in columns]
-    size = min(_LARGEST_TYPE, _PAGE_WIDTH / _GLYPH_WIDTH / sum(min(width, 24) + 2 for width in longest))
-    wraps = [width > LONG_TEXT for width in longest]
-    step = 1 if any(wraps) else _ROWS_PER_GROUP
-    if step > 1:
-        size = min(size, _PAGE_WIDTH / _GLYPH_WIDTH / sum(width + 2 for width in longest))
-    cells = [
-        "\n".join(
-            cell.replace(" ", "\N{NO-BREAK SPACE}") or "\N{NO-BREAK SPACE}"
-            for cell in column["cells"][start : start + step]
-        )
-        if not wrap
-        else column["cells"][start]
-        for start in range(0, len(columns[0]["cells"]), step)
-        for column, wrap in zip(columns, wraps, strict=True)
-    ]
+    """Type size and cells. Typst is slow per cell, so rows without long text go ten to a cell, as lines."""
+    widths = [max(map(len, [*header_lines(column["header"], ()), *column["cells"]]), default=0) for column in columns]
+    wraps = max(widths) > LONG_TEXT
+    fitting = _PAGE_WIDTH / _GLYPH_WIDTH / sum((min(width, 24) if wraps else width) + 2 for width in widths)
+    rows = len(columns[0]["cells"])
+    if rows > _TWO_UP_ROWS and fitting > 2 * _SMALLEST_TYPE and not wraps:
+        rows, fitting, widths = (rows + 1) // 2, fitting / 2, widths * 2
+        halves = (slice(rows), slice(rows, None))
+        columns = [
+            column | {"cells": column["cells"][half], "gap": half.start and column is columns[0]}
+            for half in halves
+            for column in columns
+        ]
+    step = 1 if wraps else _ROWS_PER_GROUP
     heads = [
-        {"text": _folded(column["header"], width), "numeric": column["numeric"], "share": min(width, 120) * wrap}
-        for column, width, wrap in zip(columns, longest, wraps, strict=True)
+        {
+            "text": "\n".join(header_lines(column["header"], column["cells"][:200] if width <= LONG_TEXT else [])),
+            "numeric": column["numeric"],
+            "gap": bool(column.get("gap")),
+            "share": min(width, 120) if width > LONG_TEXT else 0,
+        }
+        for column, width in zip(columns, widths, strict=True)
     ]
-    return {"columns": heads, "cells": cells, "size": size, "rows": len(columns[0]["cells"])}
+    cells = [
+        "\n".join(cell if head["share"] else _unbroken(cell) for cell in column["cells"][start : start + step])
+        for start in range(0, rows, step)
+        for column, head in zip(columns, heads, strict=True)
+    ]
+    return {"columns": heads, "cells": cells, "size": min(fitting, _LARGEST_TYPE), "rows": rows}
 
 
-def _folded(header: str, width: int) -> str:
-    return "\n".join(textwrap.wrap(header, max(width, 8), break_long_words=False))
+def _unbroken(cell: str) -> str:
+    return (cell or " ").replace(" ", "\N{NO-BREAK SPACE}")

@@ -23,9 +23,7 @@ def locate(study: str | Path, near: Path = Path()) -> Path:
     if folder.is_file() and folder.name.lower() == "study.toml":
         folder = folder.parent
     # A report folder that happens to bear a bundled study's name must not hide that study.
-    holds_study = folder.is_dir() and any(
-        path.stem.lower() in ("study", "variants") for path in folder.iterdir()
-    )
+    holds_study = folder.is_dir() and any(path.stem.lower() in ("study", "variants") for path in folder.iterdir())
     if holds_study:
         return folder.resolve()
     if str(study) in bundled_studies():

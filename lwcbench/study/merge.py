@@ -13,8 +13,8 @@ import pandas as pd
 
 from lwcbench.errors import refuse
 from lwcbench.study.fields import SCHEMAS
-from lwcbench.study.numbers import _possible, _proven_marks, readings
-from lwcbench.study.sheet import TITLE_ROWS, Sheet, _readings, column_name
+from lwcbench.study.numbers import field_readings, proven_marks, readings
+from lwcbench.study.sheet import TITLE_ROWS, Sheet, column_name, row_readers
 from lwcbench.study.table import read_table, typed
 from lwcbench.study.text import defuse
 
@@ -118,8 +118,8 @@ class Grid:
 def _grid(sheet: Sheet, table: str) -> Grid:
     fields = SCHEMAS[table].fields
     numeric = [name for name in sheet.cells if name in fields and fields[name].numeric]
-    marks = _proven_marks(_possible(text, fields[n]) for n in numeric for text in set(sheet.cells[n]))
-    for separator, rows in _readings(sheet.path):
+    marks = proven_marks(field_readings(text, fields[n]) for n in numeric for text in set(sheet.cells[n]))
+    for separator, rows in row_readers(sheet.path):
         lines = [list(row) for row in rows]
         for number, line in enumerate(lines[:TITLE_ROWS]):
             if list(filter(None, map(column_name, line))) == list(sheet.cells):

@@ -41,8 +41,8 @@ def parse_columns(sheet: Sheet, fields: Mapping[str, Field], problems: list[str]
     columns = {}
     for name, field in fields.items():
         codes, distinct = pd.factorize(sheet.cells[name].to_numpy())
-        columns[name] = codes, distinct, [_possible(text, field) for text in distinct]
-    proven = _proven_marks(possible for *_, cells in columns.values() for possible in cells)
+        columns[name] = codes, distinct, [field_readings(text, field) for text in distinct]
+    proven = proven_marks(possible for *_, cells in columns.values() for possible in cells)
     parsed = {}
     for name, (codes, distinct, cells) in columns.items():
         values, faults = np.full(len(distinct), np.nan), {}
@@ -58,7 +58,7 @@ def parse_columns(sheet: Sheet, fields: Mapping[str, Field], problems: list[str]
     return parsed
 
 
-def _possible(text: str, field: Field) -> dict[str, float]:
+def field_readings(text: str, field: Field) -> dict[str, float]:
     if field.kind == "limit":
         if text.lower() == "unlimited":
             return dict.fromkeys(".,", math.inf)
@@ -70,7 +70,7 @@ def _possible(text: str, field: Field) -> dict[str, float]:
     return {mark: value for mark, value in possible.items() if value.is_integer()} or possible
 
 
-def _proven_marks(cells: Iterable[dict[str, float]]) -> set[str]:
+def proven_marks(cells: Iterable[dict[str, float]]) -> set[str]:
     return {mark for possible in cells if len(possible) == 1 for mark in possible}
 
 

@@ -42,7 +42,7 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], expected: str
     `expected` ends the sentence "no header row with ..." if there is none.
     """
     try:
-        for separator, rows in _readings(path):
+        for separator, rows in row_readers(path):
             for number, row in enumerate(islice(rows, TITLE_ROWS), start=1):
                 if is_header(names := [column_name(cell) for cell in row]):
                     return Sheet(path, _body(path, names, rows, number + 1), separator in ("", ","))
@@ -51,7 +51,7 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], expected: str
     raise InputError(f"{path}: no header row with {expected} in the first {TITLE_ROWS} rows")
 
 
-def _readings(path: Path) -> Iterator[tuple[str, Iterator[Sequence[str]]]]:
+def row_readers(path: Path) -> Iterator[tuple[str, Iterator[Sequence[str]]]]:
     """The file's rows under each separator, or those of each worksheet."""
     if path.suffix.lower() == ".xlsx":
         yield from (("", rows) for rows in _worksheets(path))

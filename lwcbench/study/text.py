@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from lwcbench.errors import InputError
 
@@ -19,10 +19,8 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     if not path.is_file():
         raise InputError(f"{path}: no such file")
     check_size(path, path.stat().st_size, limit)
-    match = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-    if match is None:
-        raise InputError(f"{path}: not a text file; save it as UTF-8")
-    return str(match)
+    # A byte-order mark decides; otherwise the first of these that fits.
+    return UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def defuse(cell: str) -> str:

@@ -50,7 +50,7 @@ def candidates_table(study: StudyData, case: Case, low: float, high: float) -> T
 
 def clocks_table(study: StudyData, case: Case, low: float = clocks.LOWEST_MHZ, high: float = np.inf) -> Table:
     where = wording.describe(study, replace(case, metric="energy", clock=None, rate=None))
-    title = f"Ranges of the clock with one ranking by energy per bit: {where}".replace(", at the power run's clock", "")
+    title = f"Ranges of the clock with one ranking by energy per bit: {where}".replace(f", at {wording.RUN_CLOCK}", "")
     note = "Estimates: static power is held and dynamic power scaled. A design drops out above its Fmax."
     return Table(title, clocks.intervals(study, case, low, high).drop(columns="places"), note)
 

@@ -27,11 +27,14 @@ def _case(platform: str, workload: str, size: Size = LONG) -> Case:
     return Case.of(platform=platform, workload=workload, size=size, metric="energy", area_limit="none")
 
 
+def _clock(table: pd.DataFrame) -> str:
+    clocks = table["power_clock_mhz"].dropna().unique()
+    return f"{clocks[0]:g} MHz" if len(clocks) == 1 else wording.RUN_CLOCK
+
+
 def _conditions(study: StudyData, case: Case, table: pd.DataFrame) -> str:
     """The case in words, naming the clock if all runs share one."""
-    clocks = table["power_clock_mhz"].dropna().unique()
-    text = wording.describe(study, case)
-    return text.replace("the power run's clock", f"{clocks[0]:g} MHz") if len(clocks) == 1 else text
+    return wording.describe(study, case).replace(wording.RUN_CLOCK, _clock(table))
 
 
 def _runs_table(study: StudyData, platform: str, column: str, title: str) -> Table:
@@ -93,8 +96,7 @@ def _bars(study: StudyData, metric: str, cases: Mapping[str, Case], what: str) -
         [plots.styles(study)[name].colour for name in best["candidate"]],
         highlight=best["variant"].isin(study.own).tolist(),
     )
-    where = _conditions(study, case, best).split(", ")
-    title = f"{goal.label.capitalize()}, best first: {study.platform(case.platform).label}, {what}, {where[-1 - len(study.settings.where)]}"
+    title = f"{goal.label.capitalize()}, best first: {study.platform(case.platform).label}, {what}, at {_clock(best)}"
     twice = when(
         best["candidate"].duplicated().any(), "A candidate appears once for each design that is its best in some bar."
     )

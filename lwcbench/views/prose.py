@@ -39,14 +39,16 @@ def podium(study: StudyData, case: Case) -> str:
     top = [
         f"{design['variant']} ({_value(study, case, design)})" for _, design in _ranked(study, case).head(3).iterrows()
     ]
-    if not top:
-        return ""
-    rest = when(len(top) > 1, f", ahead of {listing(top[1:])}")
+    if len(top) < 2:
+        return f"{describe(study, case)}: the only ranked design is {top[0]}." if top else ""
+    rest = f", ahead of {listing(top[1:])}"
     return f"{describe(study, case)}: {top[0]} leads by {settle(study, case).goal.label}{rest}."
 
 
 def standards(table: Table) -> str:
-    counts = [f"{counted(row.ahead, 'candidate')} above {row.standard}" for row in table.frame.itertuples()]
+    counts = [
+        f"{counted(row.ahead, 'candidate')} above {row.standard}" for row in table.frame.itertuples() if row.ahead
+    ]
     return f"That ranking puts {listing(counts)}." if counts else ""
 
 
@@ -68,7 +70,8 @@ def short_inputs(study: StudyData, platform: str, workload: str) -> str:
     if not shift.any():
         return f"At {number(sizes[-1])} bytes the order is the same as for the longest inputs."
     ends = [f"{name} goes from {ordinal(before[name])} to {ordinal(after[name])}" for name in shift.index[[0, -1]]]
-    return f"From the longest inputs to {number(sizes[-1])} bytes, among the {len(shift)} with both results, {listing(ends)}."
+    among = f"among the {len(shift)} with both results"
+    return f"From the longest inputs to {number(sizes[-1])} bytes, {among}, {listing(ends)}."
 
 
 def definitions(table: Table) -> str:
@@ -78,8 +81,8 @@ def definitions(table: Table) -> str:
     moved = frame[frame["rank"] != frame["published_rank"]]
     row = frame.loc[(~np.isclose(frame["throughput_mbps"], frame["published_throughput_mbps"])).argmax()]
     return (
-        f"{row['candidate']} is {ordinal(row['published_rank'])} at {number(row['published_throughput_mbps'], 1)} Mbit/s "
-        f"({row['published_variant']}) under the published definition of AD+PT, and {ordinal(row['rank'])} at "
+        f"{row['candidate']} is {ordinal(row['published_rank'])} at {number(row['published_throughput_mbps'], 1)} "
+        f"Mbit/s ({row['published_variant']}) under the published definition of AD+PT, and {ordinal(row['rank'])} at "
         f"{number(row['throughput_mbps'], 1)} Mbit/s ({row['variant']}) with equal amounts and every byte counted; "
         f"the definition moves {len(moved)} of {len(frame)} ranks ({table.title.partition(': ')[2]})."
     )
@@ -116,7 +119,8 @@ def slow_clock(study: StudyData, case: Case, clock: float) -> str:
         fall.max() > 0, f", and {fall.idxmax()} falls from {ordinal(worst['rank'])} to {ordinal(worst['rank_slow'])}"
     )
     changed = (both["variant"] != both["variant_slow"]).sum()
-    return f"Scaled to {clock:g} MHz, {changed} of {len(both)} candidates get another design of least energy{falls} (an estimate)."
+    others = f"{changed} of {len(both)} candidates get another design of least energy"
+    return f"Scaled to {clock:g} MHz, {others}{falls} (an estimate)."
 
 
 def close_calls(study: StudyData, case: Case) -> str:
@@ -169,8 +173,8 @@ def worst_power_run(study: StudyData, suspects: pd.DataFrame) -> str:
     }
     costs = listing(f"{number(value, 0)} pJ/bit {name}" for name, value in energy.items() if value > 0)
     return (
-        f"The most suspect power run is that of {row['variant']} ({row['input']}): it implies {row['value']:,.0f} cycles "
-        f"against {row['expected']:,.0f} timed. At that size the design takes {costs}."
+        f"The most suspect power run is that of {row['variant']} ({row['input']}): it implies {row['value']:,.0f} "
+        f"cycles against {row['expected']:,.0f} timed. At that size the design takes {costs}."
     )
 
 

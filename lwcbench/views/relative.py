@@ -1,5 +1,7 @@
 """Designs relative to a baseline, to their parents, to separate cores and to a processor."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -68,7 +70,7 @@ def baseline(study: StudyData) -> Table:
 
 
 def pair_table(study: StudyData, case: Case, pairs: pd.DataFrame, columns: list[str] | None = None) -> Table:
-    case = settle(study, Case(**vars(case) | {"area_limit": np.inf}))
+    case = settle(study, replace(case, area_limit=np.inf))
     unit = case.area_unit or ""
     ratios = [RATIOS[name] for name in ("fmax_mhz", "throughput_mbps", "area", "throughput_per_area", "total_mw")]
     usual = [
@@ -129,7 +131,8 @@ def pair_bars(study: StudyData, platform: str, metric: str) -> Figure:
     names, meanings = plots.labels(table, [RATIOS[column]])
     groups = {"Parent": table[f"parent_{column}"].tolist(), "Design": table[column].tolist()}
     chart = Bars(names, groups, Axis(wording.label(column, study.platform(platform).area)))
-    title = f"{METRICS[metric].label.capitalize()} of each design and its parent: {study.platform(platform).label}, PT, long inputs"
+    where = f"{study.platform(platform).label}, PT, long inputs"
+    title = f"{METRICS[metric].label.capitalize()} of each design and its parent: {where}"
     return Figure(title, chart, sentences(meanings, cut))
 
 

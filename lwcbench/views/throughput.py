@@ -52,6 +52,7 @@ def results(study: StudyData, platform: str, workload: str, size: Size) -> Table
         row = pd.Index(long["variant"]).get_indexer(table["variant"])
         columns["percent_of_long"] = 100 * table["throughput_mbps"] / long["throughput_mbps"].to_numpy()[row]
     rest = ["rank", "area", "fmax_mhz", "cycles", "over_limit", "throughput_basis"]
+    rest += [name for name in ("area_basis", "fmax_mhz_basis") if name in table]
     columns |= {name: table[name] for name in rest + ["caveat"] * bool(np.asarray(table["caveat"]).any())}
     columns = {name: column.array for name, column in columns.items()}
     frame = pd.DataFrame(columns)

@@ -36,7 +36,7 @@
   grid(
     columns: item.columns.map(column => if column.share > 0 { column.share * 1fr } else { auto }),
     align: item.columns.map(column => if column.numeric { right } else { left }),
-    inset: (x: 0.55em, y: 0.3em),
+    inset: item.columns.map(column => (left: if column.gap { 2.5em } else { 0.55em }, right: 0.55em, y: 0.3em)),
     grid.header(
       grid.hline(stroke: 0.8pt),
       ..item.columns.map(column => align(bottom, column.text)),

@@ -1,0 +1,237 @@
+"""A study small enough to check in one's head."""
+
+import math
+
+import pytest
+
+import lwcbench
+from lwcbench import InputError
+from lwcbench.model.lineage import pipelining_gain
+
+TABLES = {
+    "toml": "[platforms.p]\narea_limit = 1000\nstatic_mw = 10\nprotected_area_limit = 5000",
+    "variants": """
+        variant,candidate,key_reuse,new_key_cycles,max_bytes,ad_block_bits,ad_block_cycles,pt_block_bits,pt_block_cycles,protection,parent,colour
+        a1,A,yes,4,,128,4,128,8,,,red
+        a2,A,no,,100,128,2,128,2,,,blue
+        b,B,yes,,,,,64,,,,red
+        c1,C,,,,,,128,1,,,
+        c2,C,,,,,,128,1,,,
+        masked,A,,,,,,128,16,first-order,a1,""",
+    "implementations": """
+        variant,platform,luts,slices,fmax_mhz
+        a1,p,500,300,100
+        a2,p,1001,200,100
+        b,p,1000,,50
+        c1,p,2000,,10
+        c2,p,3000,,200
+        masked,p,1500,,100""",
+    "timing": """
+        variant,operation,key,ad_bytes,msg_bytes,cycles,random_bits
+        a1,encrypt,,0,16,20,
+        a1,encrypt,,0,160,92,
+        a2,encrypt,,0,16,10,
+        b,encrypt,,0,32,50,
+        b,encrypt,,0,40,60,
+        b,encrypt,reused,0,32,45,
+        masked,encrypt,,0,16,40,320""",
+    "power": """
+        variant,platform,operation,ad_bytes,msg_bytes,freq_mhz,total_mw,cycles,static_mw
+        a1,p,encrypt,0,16,50,20,,
+        a1,p,encrypt,0,160,50,30,100,
+        b,p,encrypt,0,160,50,12,,2""",
+}
+
+
+@pytest.fixture(scope="module")
+def study(write_study):
+    return lwcbench.load(write_study(**TABLES))
+
+
+def result(study, variant, **case):
+    return study.results(**case).set_index("variant").loc[variant]
+
+
+def test_best_that_fits_else_smallest_with_a_star(study):
+    ranking = study.rank()
+    assert list(ranking["variant"]) == ["a1", "c1", "b"]
+    assert list(ranking["throughput_mbps"]) == [1600, 1280, 320]
+    assert list(ranking["over_limit"]) == [False, True, False]
+
+
+def test_strict_drops_a_candidate_and_says_so(study):
+    assert list(study.rank(strict=True)["variant"]) == ["a1", "b"]
+    assert {"c1", "c2"} < set(study.left_out(strict=True)["variant"])
+
+
+@pytest.mark.parametrize("no_limit", [None, "none", math.inf])
+def test_no_limit(study, no_limit):
+    assert list(study.rank(area_limit=no_limit)["variant"]) == ["c2", "a2", "b"]
+
+
+def test_another_area_unit_chooses_anew_without_the_limit(study):
+    assert list(study.rank(metric="area", area_unit="slices")["variant"]) == ["a2"]
+
+
+def test_cycles_per_block_come_from_n_and_n_plus_d_blocks(study):
+    assert result(study, "b")[["cycles", "throughput_basis"]].tolist() == [10, "measured"]
+
+
+def test_ad_plus_pt_is_the_harmonic_mean(study):
+    assert result(study, "a1", workload="ad+pt")["throughput_mbps"] == pytest.approx(2 / (1 / 1600 + 1 / 3200))
+
+
+def test_estimates_count_whole_blocks(study):
+    assert result(study, "a1", size=33)[["cycles", "throughput_basis"]].tolist() == [12 + 3 * 8, "estimated"]
+    assert result(study, "a1", size=16, ad_size=5)["throughput_mbps"] == pytest.approx(8 * 21 * 100 / 24)
+
+
+def test_a_mix_weighs_messages(study):
+    assert result(study, "a1", mix={16: 3, 160: 1})["throughput_mbps"] == pytest.approx(8 * 208 * 100 / 152)
+
+
+def test_key_reuse(study):
+    assert result(study, "a1", size=16, reuse_key=True)["cycles"] == 16
+    assert result(study, "a2", size=16, reuse_key=True)["cycles"] == 10
+    assert result(study, "b", size=32, reuse_key=True)["cycles"] == 45
+    assert "reused key" in result(study, "masked", size=16, reuse_key=True, protection="first-order")["reason"]
+    assert list(study.rank(reuse_key=True)["throughput_mbps"]) == list(study.rank()["throughput_mbps"])
+
+
+def test_operating_points(study):
+    assert result(study, "a1", clock=20)["throughput_mbps"] == 320
+    assert result(study, "a1", rate=160)["clock_mhz"] == 10
+    assert "Fmax is below" in result(study, "c1", clock=20)["reason"]
+    assert "Fmax is below" in result(study, "b", rate=321)["reason"]
+    assert result(study, "b", rate=320)["reason"] == ""
+
+
+def test_input_longer_than_the_design_takes(study):
+    assert "max_bytes" in result(study, "a2", size=101)["reason"]
+    assert result(study, "a2", size=100)["reason"] == ""
+
+
+def test_energy_uses_the_runs_cycles_else_the_timing(study):
+    assert result(study, "a1", metric="energy")["energy_pj_per_bit"] == pytest.approx(1000 * 30 * 100 / (50 * 1280))
+    assert result(study, "a1", metric="energy", size=16)["energy_pj_per_bit"] == pytest.approx(
+        1000 * 20 * 20 / 50 / 128
+    )
+
+
+def test_static_power_stays_at_another_clock(study):
+    assert result(study, "a1", metric="power", clock=100)["total_mw"] == 50
+    assert result(study, "b", metric="power", clock=5)["total_mw"] == 3
+
+
+def test_no_scaling_without_a_static_power(write_study):
+    study = lwcbench.load(write_study(**TABLES), {"platforms.p.static_mw": "none"})
+    assert "static power" in result(study, "a1", metric="energy", clock=10)["reason"]
+    assert result(study, "a1", metric="energy", clock=50)["reason"] == ""
+
+
+def test_energy_per_message_is_linear_between_runs(study):
+    between = result(study, "a1", metric="energy", size=80)
+    share = (between["cycles"] - 20) / 80
+    assert between["total_mw"] * between["cycles"] == pytest.approx(400 + share * 2600)
+    assert between["power_basis"] == "estimated"
+
+
+def test_energy_per_day(study):
+    options = {"metric": "energy-per-day", "size": 160, "idle_mw": 1}
+    day = result(study, "a1", messages_per_day=5e8, **options)  # busy for 1,000 s
+    assert day["energy_j_per_day"] == pytest.approx(30 + 85.4)
+    assert day["static_share"] == pytest.approx((10 + 85.4) / (30 + 85.4))
+    assert "too slow" in result(study, "a1", messages_per_day=5e10, **options)["reason"]
+
+
+def test_aead_needs_all_three_operations(study):
+    assert study.rank(workload="aead").empty
+
+
+def test_protected_designs_are_ranked_among_themselves(study):
+    assert study.rank(protection="First-Order")[["variant", "over_limit"]].values.tolist() == [["masked", False]]
+    pair = study.parents().iloc[0]
+    assert pair[["relative_area", "relative_throughput", "random_bits_per_byte"]].tolist() == [3, 0.5, 20]
+
+
+@pytest.mark.parametrize(
+    ("where", "variants"),
+    [
+        ("colour=RED", ["a1", "b"]),
+        ("candidate=A|C", ["a2", "a1", "c2", "c1"]),
+        (["area>=1000", "throughput<2000"], ["c1", "b"]),
+        ("colour=", ["c2", "c1"]),
+    ],
+)
+def test_filters(study, where, variants):
+    assert sorted(study.rank(all=True, where=where)["variant"]) == sorted(variants)
+
+
+def test_a_tie_is_not_broken_by_floating_point_noise(write_study):
+    folder = write_study(
+        variants="variant,candidate,pt_block_bits,pt_block_cycles\nx,X,1,1\ny,Y,3,1\nz,Z,1,1",
+        implementations="variant,platform,luts,fmax_mhz\nz,p,10,0.3\ny,p,20,0.1\nx,p,10,0.3",
+    )
+    assert list(lwcbench.load(folder).rank()["variant"]) == ["x", "z", "y"]
+
+
+def test_a_caveat_is_shown_but_never_ranked(study):
+    built = study.implementations
+    doubted = study.with_tables(implementations=built.assign(caveat=["after synthesis", *[""] * 5]))
+    ranking = doubted.rank().set_index("variant")
+    assert ranking.index[-1] == "a1" and ranking["rank"].isna()["a1"]
+    assert ranking["over_limit"]["a2"]
+
+
+def test_editing_a_result_or_a_table_changes_nothing(study):
+    ranking, built = study.rank(), study.implementations
+    ranking.loc[0, "area"], built.loc[0, "luts"] = 1, 1
+    assert study.rank()["area"][0] == study.implementations["luts"][0] == 500
+
+
+def test_leaders_change_at_the_exact_size(study):
+    leaders = study.leaders(area_limit=None)
+    assert leaders[["from_bytes", "variant"]].values.tolist() == [[1, "a2"], [101, "a1"]]
+
+
+def test_unrolling_stays_within_a_family(lwc):
+    table = lwc.unrolling(where="package=8b")
+    assert list(table["unroll"]) == [1, 2, 4, 5, 8, 10]
+    assert set(table["family"]) == {"GIFT-COFB_GMU-v1"}
+
+
+def test_pipelining_model():
+    assert pipelining_gain(2) == 2
+    assert round(pipelining_gain(2, split=0.6), 2) == 1.67
+    assert pipelining_gain(4, overhead=0.2) == pytest.approx(2.5)
+    with pytest.raises(InputError, match="slowest"):
+        pipelining_gain(2, split=0.4)
+
+
+@pytest.mark.parametrize(
+    ("case", "message"),
+    [
+        ({"workloads": "pt"}, "did you mean 'workload'"),
+        ({"metric": "enrgy"}, "did you mean 'energy'"),
+        ({"size": "1,536"}, "thousands separator"),
+        ({"size": 0}, "at least one byte"),
+        ({"clock": "nan"}, "above zero"),
+        ({"clock": 1, "rate": 1}, "not both"),
+        ({"where": "color=red"}, "did you mean 'colour'"),
+        ({"where": "colour>1"}, "not a clear number"),
+        ({"metric": "energy-per-day"}, "--idle-mw"),
+        ({"relative_to": "c1", "size": 16}, "no cycle count"),
+    ],
+)
+def test_bad_options(study, case, message):
+    with pytest.raises(InputError, match=message):
+        study.rank(**case)
+
+
+def test_an_estimate_inherits_the_caveat_of_the_rows_behind_its_slope(study):
+    timing = study.timing
+    doubted = study.with_tables(
+        timing=timing.assign(caveat=(timing["msg_bytes"] == 40).map({True: "noisy", False: ""}))
+    )
+    assert result(doubted, "b", size=32)["caveat"] == ""
+    assert result(doubted, "b", size=8)["caveat"] == "noisy"

@@ -1,0 +1,114 @@
+"""The model against the printed tables of the LWC report, read here without the audit's help."""
+
+import shutil
+from itertools import product
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import lwcbench
+
+PUBLISHED = Path(__file__).parents[2] / "data/lwc-round2/published"
+PLATFORMS, WORKLOADS = ("artix7", "cyclone10lp", "ecp5"), ("pt", "ad", "ad+pt-published", "hash")
+CASES = [*product(PLATFORMS, WORKLOADS, ["long"]), *product(PLATFORMS, WORKLOADS, (1536, 64, 16))]
+TABLES = {
+    number: dict(zip(("platform", "workload", "size"), case, strict=True)) for number, case in enumerate(CASES, 25)
+}
+
+
+def printed(number):
+    table = pd.read_csv(PUBLISHED / f"table_{number:02}.csv", dtype={"rank": str})
+    return table[~table["variant"].isin(["MINIMUM", "AVERAGE", "MAXIMUM"])] if "variant" in table else table
+
+
+@pytest.mark.parametrize("number", TABLES)
+def test_ranking_is_as_printed(lwc, number):
+    ranking = lwc.rank(**TABLES[number])
+    ours = {row.variant: f"{row.rank}{'*' * row.over_limit}" for row in ranking.itertuples()}
+    assert ours == printed(number).set_index("variant")["rank"].dropna().to_dict()
+
+
+def test_every_throughput_is_within_the_rounding_of_fmax(lwc):
+    checked = 0
+    for number, case in TABLES.items():
+        ours = lwc.rank(all=True, **case).set_index("variant")
+        theirs = printed(number).set_index("variant")["throughput_mbps"]
+        assert set(ours.index) == set(theirs.index)
+        fmax_error = 0 if case["platform"] == "artix7" else 0.05
+        slack = ours["throughput_mbps"] * fmax_error / ours["fmax_mhz"] + 0.0500001
+        assert ((ours["throughput_mbps"] - theirs[ours.index]).abs() <= slack).all(), number
+        checked += len(theirs)
+    assert checked == 4341
+
+
+@pytest.mark.parametrize(("number", "workload"), list(enumerate(WORKLOADS, 4)))
+def test_order_on_each_platform(lwc, number, workload):
+    for platform in PLATFORMS:
+        assert list(lwc.rank(platform=platform, workload=workload)["variant"]) == list(printed(number)[platform])
+
+
+@pytest.mark.parametrize(("number", "case"), list(enumerate(product(PLATFORMS, WORKLOADS), 8)))
+def test_order_at_each_size(lwc, number, case):
+    for size in ("long", "1536", "64", "16"):
+        ours = lwc.rank(platform=case[0], workload=case[1], size=size, where="kind!=standard")
+        assert list(ours["variant"]) == list(printed(number)[size])
+
+
+def test_no_result_depends_on_the_printed_tables(lwc, lwc_copy):
+    shutil.rmtree(lwc_copy / "published")
+    bare = lwcbench.load(lwc_copy)
+    for case in [*TABLES.values(), {"metric": "energy", "workload": "aead"}]:
+        pd.testing.assert_frame_equal(bare.results(**case), lwc.results(**case))
+
+
+def test_energy_at_another_clock(lwc):
+    first = lwc.rank(metric="energy", size=1536, clock=10).iloc[0]
+    assert (first["variant"], round(first["energy_pj_per_bit"], 1)) == ("Subterranean_GMU-v1", 230.2)
+    assert first["power_basis"] == "estimated"
+
+
+def test_equal_amounts_of_ad_and_pt(lwc):
+    third = lwc.rank(workload="ad+pt").iloc[2]
+    assert (third["variant"], round(third["throughput_mbps"], 1)) == ("Xoodyak_GMU2-v1", 6001.5)
+    assert lwc.rank(workload="ad+pt", size=1536)["throughput_mbps"][0] == pytest.approx(9052.7, abs=0.05)
+
+
+# The figures of docs/model.md.
+@pytest.mark.parametrize(
+    ("workload", "within", "designs", "worst"),
+    [("pt", 104, 108, 15), ("ad", 96, 108, 18), ("ad+pt", 96, 108, 21), ("hash", 40, 42, 31)],
+)
+def test_estimates_of_hidden_rows(lwc, workload, within, designs, worst):
+    timing = lwc.timing
+    blind = lwc.with_tables(timing=timing[timing[["ad_bytes", "msg_bytes"]].max(axis=1) != 64])
+    estimate, truth = (study.results(workload=workload, size=64) for study in (blind, lwc))
+    error = (estimate["cycles"] / truth["cycles"] - 1).abs().dropna()
+    assert set(estimate["throughput_basis"][error.index]) == {"estimated"}
+    assert ((error <= 0.02).sum(), len(error), round(100 * error.max())) == (within, designs, worst)
+
+
+def test_relative_to_the_standard(lwc):
+    assert round(lwc.rank(relative_to="aesgcm-v2")["relative_throughput"][0], 2) == 11.65
+
+
+def test_caesar_baseline():
+    study = lwcbench.load("caesar-round2")
+    ratios = [study.rank(platform=name)["throughput_per_area"][0] for name in list(study.platforms)[:4]]
+    assert [round(ratio, 3) for ratio in ratios] == [1.020, 1.103, 0.786, 1.093]
+
+
+def test_pipelining_gains():
+    pairs = lwcbench.load("caesar-pipelining").parents().set_index("candidate")
+    assert pairs["relative_throughput"][["SCREAM", "OCB"]].round(2).tolist() == [1.85, 1.28]
+    assert list(pairs.index[pairs["relative_throughput_per_area"] < 1]) == ["Minalpher"]
+    assert (pairs["relative_fmax"] < pairs["gain_bound"]).all()
+
+
+def test_unified_asic():
+    study = lwcbench.load("unified-aes")
+    gcm = study.results(relative_to="Naive-GCM").set_index("variant").loc["Unified-GCM"]
+    assert round(gcm["throughput_mbps"] / 1000, 1) == 72.7
+    assert round(gcm["throughput_per_area"] * 1000, 1) == 185.3
+    assert round(100 * (1 - gcm["relative_area"]), 1) == 58.1
+    assert round(1000 / gcm["energy_pj_per_bit"]) == 339
