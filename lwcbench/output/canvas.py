@@ -1,7 +1,7 @@
 """The parts that all charts share: page, axes, markers and legend.
 
 Margins are computed, not fitted, and all markers of a chart are one collection:
-matplotlib's layout engines and legends would take several times as long as the rest.
+matplotlib's layout engines, ticks and legends would take several times as long as the rest.
 """
 
 import io
@@ -19,7 +19,7 @@ from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.figure import Figure
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
-from matplotlib.ticker import FixedFormatter, FixedLocator, MaxNLocator, NullLocator
+from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D, IdentityTransform, ScaledTranslation, Transform
 
 from lwcbench.output.charts import Axis, Chart, Series
@@ -120,24 +120,24 @@ def ticks(low: float, high: float, axis: Axis) -> list[float]:
 
 
 def set_axis(axes: Axes, which: str, axis: Axis, limits: tuple[float, float]) -> None:
-    """Scale, limits, ticks, grid lines and label of the "x" or "y" axis."""
-    side = axes.xaxis if which == "x" else axes.yaxis
+    """Scale, limits, grid lines, tick labels and label of the "x" or "y" axis."""
+    across = which == "x"
     axes.set(**{f"{which}scale": "log"} if axis.log else {}, **{f"{which}lim": limits})
-    positions = ticks(*limits, axis)
-    side.set_major_locator(FixedLocator(positions))
-    side.set_major_formatter(FixedFormatter([*map(shortened, axis.categories)] or [*map(tick_text, positions)]))
-    side.set_minor_locator(NullLocator())
-    side.set_label_text(axis.label)
+    (axes.xaxis if across else axes.yaxis).set_visible(False)
     figure = axes.get_figure(root=True)
     assert figure
-    box, (width, height) = axes.get_position(), figure.get_size_inches()
-    if which == "x":
-        side.set_label_coords((box.x0 + box.x1) / 2, 0.2 / height, figure.transFigure)
-        grid, transform = [[(p, 0.0), (p, 1.0)] for p in positions], axes.get_xaxis_transform()
-    else:
-        side.set_label_coords(0.2 / width, (box.y0 + box.y1) / 2, figure.transFigure)
-        grid, transform = [[(0.0, p), (1.0, p)] for p in positions], axes.get_yaxis_transform()
+    positions = ticks(*limits, axis)
+    texts = [*map(shortened, axis.categories)] or [*map(tick_text, positions)]
+    transform, order = (axes.get_xaxis_transform(), 1) if across else (axes.get_yaxis_transform(), -1)
+    grid = [[(position, edge)[::order] for edge in (0.0, 1.0)] for position in positions]
     axes.add_collection(LineCollection(grid, colors=GRID, linewidths=0.6, transform=transform, zorder=0), False)
+    right, up = (0.0, -0.16) if across else (-0.06, -0.04)
+    outside = transform + ScaledTranslation(right, up, figure.dpi_scale_trans)
+    for ((x, y), _), text in zip(grid, texts, strict=True):
+        axes.text(x, y, text, transform=outside, ha="center" if across else "right")
+    box, (width, height) = axes.get_position(), figure.get_size_inches()
+    x, y = ((box.x0 + box.x1) / 2, 0.13 / height) if across else (0.13 / width, (box.y0 + box.y1) / 2)
+    figure.text(x, y, axis.label, size=9, ha="center", va="center", rotation=0 if across else 90, gid=f"{which}-label")
 
 
 def draw_rules(axes: Axes, rules: Mapping[float, str]) -> None:

@@ -99,7 +99,8 @@ def draw_bars(figure: Figure, chart: Bars) -> None:
     axes = canvas.plot_area(figure, 0.8 + pitch * rows, left, 0.55 if groups == 1 else 0.3, top=0.32)
     limits = span([*(v for values in chart.groups.values() for v in values), *chart.rules], chart.axis, from_zero=True)
     set_axis(axes, "x", chart.axis._replace(label=chart.axis.label + when(chart.axis.log, ", log scale")), limits)
-    axes.set(ylim=(rows - 0.4, -0.6), yticks=[])
+    axes.set_ylim(rows - 0.4, -0.6)
+    axes.yaxis.set_visible(False)
     axes.spines[["top", "right"]].set_visible(False)
     thickness = 0.76 / groups
     for group, (name, values) in enumerate(chart.groups.items()):

@@ -1,6 +1,8 @@
 """Building a report: check, run the notebooks, export, publish."""
 
 import json
+import subprocess
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -81,7 +83,7 @@ def _write(
     source: Path, settings: Mapping[str, Any], notebooks: list[Path], recipe: dict, staging: Path, progress: Progress
 ) -> list[dict[str, Any]]:
     """Everything but the manifest, into `staging`. Imports wait until the kernels are starting."""
-    from concurrent.futures import ThreadPoolExecutor, as_completed
+    from concurrent.futures import as_completed
 
     from lwcbench.report import kernels
 
@@ -105,14 +107,18 @@ def _write(
             done[runs[run]] = notebook = run.result()
             progress(f"[{len(done)}/{len(runs)}] {_short(runs[run])}")
             if document.shows_something(notebook.cells):
+                document.draw_formulas(notebook)
                 (staging / "notebooks" / runs[run].name).write_text(json.dumps(notebook, indent=1), "utf-8")
     progress("Writing the PDF and HTML")
     report = document.assemble([done[path] for path in notebooks], study.settings, recipe)
-    with ThreadPoolExecutor(1) as beside:
-        whole = beside.submit(pdf.prepare(report, staging))
+    # Typst's caches are global, and two documents in one process would keep evicting each other's.
+    command = [sys.executable, "-P", "-m", "lwcbench.report.typeset", str(staging / "figures")]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as figures:
+        (staging / "report.pdf").write_bytes(pdf.render(report, staging))
         (staging / "index.html").write_bytes(html.render(report).encode())
-        pdf.convert_figures(staging, report.items)
-        (staging / "report.pdf").write_bytes(whole.result())
+        errors = figures.communicate()[1].strip()
+    if figures.returncode:
+        raise OSError(f"could not write the figures' PDFs: {errors.rpartition(chr(10))[2]}")
     return report.items
 
 

@@ -102,6 +102,13 @@ def _origin(record: Record, recipe: dict[str, Any]) -> str:
     return f"{record['call'] or 'Made'} from {', '.join(files)}{changed}"
 
 
+def draw_formulas(notebook: NotebookNode) -> None:
+    """Ahead of time, while other notebooks are still running."""
+    for cell in notebook.cells:
+        for tex in re.findall(r"^\$\$\n(.+?)\n\$\$", cell.source, re.DOTALL | re.MULTILINE):
+            formula_svg(tex)
+
+
 @cache
 def formula_svg(tex: str) -> str:
     from matplotlib import rc_context

@@ -1,21 +1,18 @@
-"""report.pdf and the figures' PDFs, made by Typst. The document is passed as data, never as markup."""
+"""report.pdf, made by Typst. The document is passed as data, never as markup."""
 
 import json
-from collections.abc import Callable, Iterator
-from functools import cache, partial
-from importlib.util import find_spec
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import mistune
-import typst
 
 from lwcbench.output.charts import svg_size
 from lwcbench.output.table import LONG_TEXT, header_lines
-from lwcbench.report.document import Document, Record, formula_svg, records
+from lwcbench.report.document import Document, formula_svg, records
+from lwcbench.report.typeset import Typesetter
 
 TEMPLATE = Path(__file__).with_name("templates") / "report.typ"
-_FIGURE = b"#set page(width: auto, height: auto, margin: 0pt)\n#image(sys.inputs.path)"
 # In points, and a glyph as a share of the type size.
 _PAGE_WIDTH, _GLYPH_WIDTH, _SMALLEST_TYPE, _LARGEST_TYPE = 490, 0.6, 5.6, 7.2
 # A longer table is set in two halves, side by side, if they fit.
@@ -23,30 +20,7 @@ _TWO_UP_ROWS = 50
 _ROWS_PER_GROUP = 10
 
 
-@cache
-def _fonts() -> typst.Fonts:
-    """The figures' own fonts, so that a PDF is the same on every machine."""
-    matplotlib = find_spec("matplotlib")
-    assert matplotlib and matplotlib.origin
-    return typst.Fonts(False, False, [Path(matplotlib.origin).parent / "mpl-data/fonts/ttf"])
-
-
-def _compile(compiler: typst.Compiler, source: bytes, **inputs: str) -> bytes:
-    pdf = compiler.compile(source, sys_inputs=inputs, timestamp=0, pdf_tags=False)
-    assert isinstance(pdf, bytes)
-    return pdf
-
-
-def convert_figures(folder: Path, items: list[Record]) -> None:
-    """Give each figure that has only its SVG a PDF."""
-    compiler = typst.Compiler(root=folder, font_paths=_fonts())
-    for svg, pdf in (item["files"] for item in items if item["kind"] == "figure"):
-        if not (folder / pdf).exists():
-            (folder / pdf).write_bytes(_compile(compiler, _FIGURE, path=f"/{svg}"))
-
-
-def prepare(document: Document, folder: Path) -> Callable[[], bytes]:
-    """A function that compiles the report. Typst releases the interpreter, so other work can go on meanwhile."""
+def render(document: Document, folder: Path) -> bytes:
     data = {
         "title": document.settings.title,
         "source": document.settings.source,
@@ -54,8 +28,7 @@ def prepare(document: Document, folder: Path) -> Callable[[], bytes]:
         "blocks": list(_blocks(document)),
         "provenance": document.provenance,
     }
-    compiler = typst.Compiler(root=folder, font_paths=_fonts())
-    return partial(_compile, compiler, TEMPLATE.read_bytes(), document=json.dumps(data))
+    return Typesetter(folder).pdf(TEMPLATE.read_bytes(), document=json.dumps(data))
 
 
 def _blocks(document: Document) -> Iterator[dict[str, Any]]:

@@ -53,7 +53,7 @@ def test_a_scatter_shows_the_ranking(lwc):
     axes = figure.axes[0]
     points = next(c for c in axes.collections if isinstance(c, PathCollection)).get_offsets()
     np.testing.assert_allclose(points[::-1], ranking[["area", "throughput_mbps"]])
-    assert [text.get_text().rstrip("*") for text in figure.texts] == list(ranking["variant"])
+    assert [text.get_text().rstrip("*") for text in figure.texts if not text.get_gid()] == list(ranking["variant"])
     assert (axes.get_xscale(), axes.get_yscale(), axes.lines[0].get_xdata()[0]) == ("log", "log", 2520)
     dashed = [c for c in axes.collections if isinstance(c, LineCollection)][-1].get_segments()
     assert len(dashed) > 2 and all(np.isclose(*(line[:, 1] / line[:, 0])) for line in dashed)

@@ -1,3 +1,5 @@
+"""Fixtures that drive pages in a real browser."""
+
 import os
 import shutil
 
@@ -65,7 +67,7 @@ class Screen:
         return {point["design"]: point for point in drawn}
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
@@ -82,3 +84,9 @@ def screen(browser):
     yield screen
     screen.tab.close()
     assert screen.errors == []
+
+
+@pytest.fixture
+def tab(screen):
+    """A plain tab, under the same watch for errors and outside requests."""
+    return screen.tab
