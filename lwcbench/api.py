@@ -1,6 +1,6 @@
 """The Python API: the command's words as keyword arguments, and DataFrames as results."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -69,19 +69,6 @@ def load(study: str | Path = DEFAULT_STUDY, set: Mapping[str, Any] | None = None
     """Read and check a study, given as a folder or a bundled name. `set` overrides keys of study.toml."""
     data = load_study(study, set)
     return Study(**{field.name: getattr(data, field.name) for field in fields(data) if field.init})
-
-
-def build_report(
-    study: str | Path = DEFAULT_STUDY,
-    out: str | Path | None = None,
-    set: Mapping[str, Any] | None = None,
-    only: Sequence[str] = (),
-    force: bool = False,
-) -> Path:
-    """Build a study's report, like the command. Returns the path of its index.html."""
-    from lwcbench.report.build import build
-
-    return build(study, out, set, only, force)
 
 
 def diff(old: str | Path | StudyData, new: str | Path | StudyData) -> dict[str, pd.DataFrame]:

@@ -12,11 +12,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from lwcbench.report.build import build
+    from lwcbench.report.build import build_report
 
     # jsonschema takes most of a second to build the grammar of this optional format, which no notebook uses.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    index = build(
+    index = build_report(
         args.study, args.out, options.overrides(args), args.only, args.force, lambda text: print(text, file=sys.stderr)
     )
     print(index)

@@ -6,8 +6,8 @@ import json
 import math
 import re
 import textwrap
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
 from typing import Any
@@ -53,6 +53,7 @@ _LATEX = str.maketrans(
 )
 _LATEX_PAGE_ROWS = 45
 LONG_TEXT = 34
+SUMMARY_ROWS = ("MINIMUM", "AVERAGE", "MAXIMUM")
 
 
 def marks(basis: object) -> str:
@@ -139,6 +140,17 @@ class Table:
     @property
     def footnote(self) -> str:
         return f"{legend(''.join(column.signs for column in self.columns))} {self.note}".strip()
+
+    def abridged(self, most: int, keep: Collection[str]) -> "Table":
+        """The first rows, with room kept for the named variants and then for ranked rows."""
+        frame = self.frame
+        if len(frame) <= most:
+            return self
+        named = frame["variant"].isin(keep).to_numpy() if "variant" in frame else np.zeros(len(frame), dtype=bool)
+        ranked = frame["rank"].notna().to_numpy() if "rank" in frame else named
+        rows = np.sort(np.lexsort((~ranked, ~named))[:most])
+        note = f"Only {most} of {len(frame):,} rows are shown; the CSV and LaTeX files hold them all."
+        return replace(self, frame=frame.iloc[rows], note=wording.sentences(note, self.note))
 
     def format(self, form: str) -> str:
         return getattr(self, "to_text" if form == "table" else f"to_{form}")()

@@ -9,24 +9,25 @@ from typing import Any
 
 from lwcbench.errors import InputError, choose
 from lwcbench.report import folder, manifest
-from lwcbench.study.bundled import DATA, locate
+from lwcbench.study.bundled import DATA, DEFAULT_STUDY, locate
 
 Progress = Callable[[str], None]
+MAX_DESIGNS = 20_000
 PAGES = ("index.html", "report.pdf", "explorer.html")
 _ITEM_KEYS = ("name", "kind", "files", "paper", "title", "call", "digest")
 
 
-def build(
-    study: str | Path,
+def build_report(
+    study: str | Path = DEFAULT_STUDY,
     out: str | Path | None = None,
-    settings: Mapping[str, Any] | None = None,
+    set: Mapping[str, Any] | None = None,
     only: Sequence[str] = (),
     force: bool = False,
     progress: Progress = lambda message: None,
 ) -> Path:
     """Write the report of a study, unless `out` already holds it. Returns the path of index.html."""
-    source, settings = locate(study), settings or {}
-    notebooks = _chosen(only)
+    source, settings = locate(study), set or {}
+    notebooks = _chosen([only] if isinstance(only, str) else only)
     # A part of a report gets a folder of its own, so that it does not displace the whole.
     default = "-".join([source.name, *(_short(path) for path in notebooks if only)])
     target = Path(out or Path("reports", default)).expanduser().resolve()
@@ -94,6 +95,8 @@ def _write(
         study = load_study(source, settings)
         if not survey.platforms(study):
             raise InputError(f"study {study.name!r} has no results yet: fill in or import implementations.csv")
+        if len(study.variants) > MAX_DESIGNS:
+            raise InputError(f"a report is limited to {MAX_DESIGNS:,} designs; `rank` and `audit` take more")
         progress(f"Running {len(notebooks)} notebooks for {study.name}")
         parameters = {"study": study.name, "settings": recipe["settings"]}
         runs = {submit(path, parameters): path for path in sorted(notebooks, key=_cost, reverse=True)}

@@ -13,11 +13,14 @@ from IPython.display import display
 
 from lwcbench.api import Study, load
 from lwcbench.output.charts import Figure, svg_size
-from lwcbench.output.table import Table
+from lwcbench.output.table import SUMMARY_ROWS, Table
 from lwcbench.report.manifest import JOB_FILE, OUT_VARIABLE, STUDY_VARIABLE
 from lwcbench.study.bundled import DEFAULT_STUDY
 from lwcbench.study.paper import entries
 from lwcbench.views.catalogue import name_of
+
+# A page shows about this many rows of a table; its files hold them all.
+MOST_ROWS = 160
 
 
 @cache
@@ -57,7 +60,9 @@ class Page:
         paper = self._paper.get(item.name)
         record = {key: getattr(item, key) for key in ("name", "title", "call", "inputs")} | {"paper": paper}
         if isinstance(item, Table):
-            record |= {"kind": "table", "note": item.footnote, "files": self._save_table(item)}
+            files = self._save_table(item)
+            item = item.abridged(MOST_ROWS, self.study.own.union(SUMMARY_ROWS))
+            record |= {"kind": "table", "note": item.footnote, "files": files}
             record["columns"] = [vars(column) for column in item.columns]
             html = item._repr_html_()
         else:

@@ -19,19 +19,9 @@ from lwcbench.study.settings import Robustness
 from lwcbench.views.catalogue import ENERGY, view
 from lwcbench.views.plots import styles
 
-MOST_ROWS = 150
-
 
 def _any_limit(study: StudyData, case: Case) -> str:
     return wording.describe(study, replace(case, area_limit=np.inf)) + when(case.strict, ", strict")
-
-
-def _first_rows(table: Table) -> Table:
-    cut = when(
-        len(table.frame) > MOST_ROWS,
-        f" The first {MOST_ROWS} of {len(table.frame):,} rows; `lwcbench audit` lists all.",
-    )
-    return replace(table, frame=table.frame.head(MOST_ROWS), note=(table.note + cut).strip())
 
 
 def intervals_table(study: StudyData, case: Case) -> Table:
@@ -110,7 +100,7 @@ def depends_on_limit(study: StudyData, platform: str) -> bool:
 @view()
 def limit_intervals(study: StudyData, platform: str) -> Table:
     table = intervals_table(study, case_of(study, platform))
-    return _first_rows(replace(table, frame=table.frame.drop(columns="ranking")))
+    return replace(table, frame=table.frame.drop(columns="ranking"))
 
 
 @view()
@@ -118,7 +108,7 @@ def limit_sensitivity(study: StudyData, platform: str, spread: float) -> Table:
     """Best and worst ranks for limits within `spread` of the platform's; for any limit, if it has none."""
     limit = study.platform(platform).area_limit
     low, high = (0, np.inf) if limit == np.inf else (round(limit * (1 - spread)), round(limit * (1 + spread)))
-    return _first_rows(candidates_table(study, case_of(study, platform), low, high))
+    return candidates_table(study, case_of(study, platform), low, high)
 
 
 def _rank_lines(study: StudyData, ranks: pd.DataFrame, x: list[float], order: pd.Series) -> list[Series]:
@@ -154,7 +144,7 @@ def clock_intervals(study: StudyData, platform: str, low: float) -> Table:
     table = clocks_table(
         study, case_of(study, platform, "energy"), low, _highest_clock(study, case_of(study, platform, "energy"))
     )
-    return _first_rows(replace(table, frame=table.frame.drop(columns="ranking")))
+    return replace(table, frame=table.frame.drop(columns="ranking"))
 
 
 @view(ENERGY)
@@ -171,7 +161,7 @@ def clock_steps(study: StudyData, platform: str, low: float) -> Figure:
 
 @view(ENERGY)
 def rank_intervals(study: StudyData, platform: str, metric: str) -> Table:
-    return _first_rows(robustness_table(study, case_of(study, platform, metric), study.settings.robustness))
+    return robustness_table(study, case_of(study, platform, metric), study.settings.robustness)
 
 
 @view(ENERGY)
@@ -209,4 +199,4 @@ def correlations(study: StudyData, platform: str) -> Table:
 
 @view(ENERGY)
 def suspects(study: StudyData) -> Table:
-    return _first_rows(suspects_table(study))
+    return suspects_table(study)

@@ -13,7 +13,7 @@ from lwcbench.model.designs import Designs
 from lwcbench.model.evaluate import BASIS
 from lwcbench.model.ranking import left_out
 from lwcbench.output import wording
-from lwcbench.output.table import Table
+from lwcbench.output.table import SUMMARY_ROWS, Table
 from lwcbench.output.wording import when
 from lwcbench.study.data import StudyData
 from lwcbench.study.fields import AREA_FIELDS
@@ -34,7 +34,7 @@ def with_summary(frame: pd.DataFrame, columns: list[str], comparable: np.ndarray
         values = frame[name].to_numpy()[comparable]
         if len(values := values[~np.isnan(values)]):
             summary[name] = [values.min(), values.mean(), values.max()]
-    rows = pd.DataFrame({"variant": ["MINIMUM", "AVERAGE", "MAXIMUM"], **summary})
+    rows = pd.DataFrame({"variant": SUMMARY_ROWS, **summary})
     return pd.concat([frame, rows], ignore_index=True) if summary else frame.reset_index(drop=True)
 
 

@@ -112,7 +112,7 @@ def slow_clock(study: StudyData, case: Case, clock: float) -> str:
     usual, slow = (_ranked(study, c).set_index("candidate") for c in (case, replace(case, clock=clock)))
     if slow.empty or usual.empty:
         return ""
-    both = usual.join(slow, rsuffix="_slow", how="inner")
+    both = usual.join(slow.add_suffix("_slow"), how="inner")
     fall = both["rank_slow"] - both["rank"]
     worst = both.loc[fall.idxmax()]
     falls = when(

@@ -5,14 +5,11 @@ import pandas as pd
 from lwcbench.audit import published
 from lwcbench.errors import InputError
 from lwcbench.output.table import Table
-from lwcbench.output.wording import when
 from lwcbench.study.data import StudyData
 from lwcbench.study.paper import entries
 from lwcbench.views.catalogue import ENERGY, build, view
 
 _INPUTS = (*ENERGY, "published/")
-# A study whose data was changed may differ from its paper in thousands of cells.
-MOST_DIFFERENCES = 150
 
 
 def has_printed_values(study: StudyData) -> bool:
@@ -48,8 +45,7 @@ def published_differences(study: StudyData) -> Table:
     cells = cells[cells["class"].isin([published.EXPLAINED, published.UNEXPLAINED])]
     cells = cells.sort_values("class", ascending=False, kind="stable").drop(columns="class")
     cells["explanation"] = cells["explanation"].replace("", "UNEXPLAINED")
-    note = when(len(cells) > MOST_DIFFERENCES, f"The first {MOST_DIFFERENCES} of {len(cells):,}.")
-    return Table("Printed values that the data does not give", cells.head(MOST_DIFFERENCES), note)
+    return Table("Printed values that the data does not give", cells)
 
 
 @view(_INPUTS)

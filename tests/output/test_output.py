@@ -70,3 +70,11 @@ def test_bars_show_each_candidates_best_and_repeat_exactly(lwc):
     assert figure.chart.groups["1,536 bytes"] == list(ranking["energy_pj_per_bit"])
     assert figure.to_svg() == figure.to_svg()
     assert "Ascon_GMU-v2†" in "".join(ElementTree.fromstring(figure.to_svg()).itertext())
+
+
+def test_an_abridged_table_keeps_ranked_and_named_rows(lwc):
+    full = throughput.results(lwc, "artix7", "pt", 64)
+    short = full.abridged(40, {"ForkAE-v1", "AVERAGE"})
+    assert len(short.frame) == 40 and short.frame["rank"].count() == full.frame["rank"].count()
+    assert {"ForkAE-v1", "AVERAGE", "Ascon_GMU-v2"} < set(short.frame["variant"])
+    assert "40 of 108 rows" in short.footnote
