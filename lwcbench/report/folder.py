@@ -5,6 +5,7 @@ import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from filecmp import cmp
 from pathlib import Path
 from typing import Any
 
@@ -75,7 +76,10 @@ def _move_in(out: Path) -> None:
         for path in manifest.intact(out, gone):
             (out / path).unlink()
         for path in [*new["files"], MANIFEST]:
-            if (ready / path).exists():
+            # An unchanged file keeps its date, so that make and LaTeX have nothing to redo.
+            if (ready / path).exists() and not (
+                (out / path).is_file() and cmp(ready / path, out / path, shallow=False)
+            ):
                 (out / path).parent.mkdir(exist_ok=True)
                 (ready / path).replace(out / path)
     shutil.rmtree(ready, ignore_errors=True)

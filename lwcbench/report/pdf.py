@@ -14,7 +14,7 @@ from lwcbench.report.typeset import Typesetter
 
 TEMPLATE = Path(__file__).with_name("templates") / "report.typ"
 # In points, and a glyph as a share of the type size.
-_PAGE_WIDTH, _GLYPH_WIDTH, _SMALLEST_TYPE, _LARGEST_TYPE = 490, 0.6, 5.6, 7.2
+_PAGE_WIDTH, _GLYPH_WIDTH, _SMALLEST_TYPE, _LARGEST_TYPE = 500, 0.57, 5.4, 7.2
 # A longer table is set in two halves, side by side, if they fit.
 _TWO_UP_ROWS = 50
 _ROWS_PER_GROUP = 10

@@ -18,7 +18,7 @@ class Typesetter:
         self._compiler = typst.Compiler(root=root, font_paths=fonts)
 
     def pdf(self, source: bytes, **inputs: str) -> bytes:
-        pdf = self._compiler.compile(source, sys_inputs=inputs, timestamp=0, pdf_tags=False)
+        pdf = self._compiler.compile(source, sys_inputs=inputs, timestamp=0)
         assert isinstance(pdf, bytes)
         return pdf
 

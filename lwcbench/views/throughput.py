@@ -64,10 +64,9 @@ def results(study: StudyData, platform: str, workload: str, size: Size) -> Table
 
 
 @view()
-def ranking(study: StudyData, platform: str, workload: str, metric: str, *options: str) -> Table:
-    """One design per candidate. Further options are words such as "area_unit=slices"."""
-    extra = dict(option.partition("=")[::2] for option in options)
-    case = Case.of(platform=platform, workload=workload, metric=metric, **extra)
+def ranking(study: StudyData, platform: str, workload: str, metric: str, **options: str) -> Table:
+    """One design per candidate, under any further CASE options."""
+    case = Case.of(platform=platform, workload=workload, metric=metric, **options)
     return ranking_table(study, case, rank(study, case))
 
 

@@ -62,7 +62,7 @@ def test_a_run_that_dies_while_moving_files_in_is_finished_by_the_next(good, rep
 
     def dying(path, target):
         moved.append(target)
-        if len(moved) == 3:
+        if len(moved) == 2:
             raise SystemExit
         return replace(path, target)
 

@@ -59,7 +59,7 @@
   else if item.kind == "text" { par(item.text) }
   else if item.kind == "formula" { align(center, image(bytes(item.svg), width: item.width * 0.85pt)) }
   else if item.kind == "table" { block(breakable: item.rows > 32, above: 1.6em, caption(item) + data-table(item) + notes(item)) }
-  else { block(breakable: false, above: 1.6em, caption(item) + image("/" + item.files.first(), width: 86%) + notes(item)) }
+  else { block(breakable: false, above: 1.6em, caption(item) + image("/" + item.files.first(), width: 78%) + notes(item)) }
 }
 
 = Inputs and settings
