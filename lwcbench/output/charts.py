@@ -1,6 +1,7 @@
 """What a chart shows, as plain data. Equal data means an equal picture, so it need not be drawn again."""
 
 import re
+from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -132,7 +133,12 @@ class Figure:
 
     def captioned(self, svg: str) -> str:
         caption = f"<p><b>{escape(self.title)}</b> {escape(self.note)}</p>"
-        return f'<div class="mathjax_ignore tex2jax_ignore">{svg}{caption}</div>'
+        return f'<div class="mathjax_ignore tex2jax_ignore">{svg_image(svg, self.title)}{caption}</div>'
+
+
+def svg_image(svg: str, description: str) -> str:
+    """An img element; JupyterLab strips inline SVG from a notebook that it does not yet trust."""
+    return f'<img alt="{escape(description)}" src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}">'
 
 
 def svg_size(svg: str) -> list[int]:

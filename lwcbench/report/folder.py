@@ -77,9 +77,8 @@ def _move_in(out: Path) -> None:
             (out / path).unlink()
         for path in [*new["files"], MANIFEST]:
             # An unchanged file keeps its date, so that make and LaTeX have nothing to redo.
-            if (ready / path).exists() and not (
-                (out / path).is_file() and cmp(ready / path, out / path, shallow=False)
-            ):
-                (out / path).parent.mkdir(exist_ok=True)
-                (ready / path).replace(out / path)
+            source, target = ready / path, out / path
+            if source.exists() and not (target.is_file() and cmp(source, target, shallow=False)):
+                target.parent.mkdir(exist_ok=True)
+                source.replace(target)
     shutil.rmtree(ready, ignore_errors=True)

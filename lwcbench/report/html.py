@@ -1,7 +1,5 @@
 """index.html: nbconvert with a template that needs no network and no script."""
 
-from base64 import b64encode
-from html import escape
 from pathlib import Path
 
 import mistune
@@ -9,6 +7,7 @@ from markupsafe import Markup
 from nbconvert.exporters import TemplateExporter
 from nbformat import from_dict
 
+from lwcbench.output.charts import svg_image
 from lwcbench.output.table import Column, html_table
 from lwcbench.report.document import Document, formula_svg, records
 
@@ -16,8 +15,7 @@ TEMPLATES = Path(__file__).with_name("templates")
 
 
 def _formula(renderer: mistune.HTMLRenderer, tex: str) -> str:
-    image = b64encode(formula_svg(tex).encode()).decode()
-    return f'<p class="formula"><img alt="{escape(tex)}" src="data:image/svg+xml;base64,{image}"></p>'
+    return f'<p class="formula">{svg_image(formula_svg(tex), tex)}</p>'
 
 
 def render(document: Document) -> str:
