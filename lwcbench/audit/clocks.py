@@ -14,7 +14,7 @@ from lwcbench.audit.thresholds import LISTED, moves
 from lwcbench.errors import InputError
 from lwcbench.model.case import Case
 from lwcbench.model.evaluate import evaluate, settle
-from lwcbench.model.ranking import best_first, field, rank, representatives
+from lwcbench.model.ranking import best_first, field, rank, representatives, tied
 from lwcbench.study.data import StudyData
 
 LOWEST_MHZ = 0.1
@@ -53,7 +53,7 @@ def _rankings(study: StudyData, case: Case, low: float, high: float) -> Iterator
         np.asarray(slow[name])[rivals.rows] for name in ("variant", "candidate", "energy_pj_per_bit", "fmax_mhz")
     )
     a = (slower["energy_pj_per_bit"].to_numpy()[rivals.rows] - energy) * low
-    b = energy - a / low
+    a, b = tied(a, case.goal), tied(energy - a / low, case.goal)
     fmax = np.where(np.isnan(fmax), usual["power_clock_mhz"].to_numpy()[rivals.rows], fmax)
     clock = low
     while clock < high and (alive := np.flatnonzero(fmax > clock)).size:

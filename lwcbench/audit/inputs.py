@@ -1,5 +1,6 @@
 """Suspect inputs, found by rules that hold for any study."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -16,6 +17,7 @@ OPERATIONS = ("encrypt", "decrypt", "hash")
 POWER_CYCLES_TOLERANCE = 0.3
 # Padding may add or save a block; beyond that, this share of the cycles may go unexplained.
 TIMING_TOLERANCE = 0.02
+FMAX_OUTLIER = 5
 Finding = tuple[str, str, str, str, float, float]
 
 
@@ -26,7 +28,7 @@ def suspects(study: StudyData) -> pd.DataFrame:
         designs = Designs.on(study, platform)
         for operation in OPERATIONS:
             findings += [*_timing(designs, operation), *_power(designs, operation)]
-        findings += _coverage(designs)
+        findings += [*_implementations(designs), *_coverage(designs)]
     built = set(study.tables["implementations"]["variant"])
     findings += [
         ("no result on any platform", name, "", "", np.nan, np.nan)
@@ -83,6 +85,17 @@ def _power(designs: Designs, operation: str) -> Iterator[Finding]:
     total, static, fmax = runs["total_mw"], runs["static_mw"], designs.built["fmax_mhz"][design]
     yield from _rows("power below the static power", runs, total < static, total, static)
     yield from _rows("power run above Fmax", runs, runs["freq_mhz"] > fmax, runs["freq_mhz"], fmax)
+
+
+def _implementations(designs: Designs) -> Iterator[Finding]:
+    platform, fmax = designs.platform, designs.built["fmax_mhz"]
+    usual = float(np.nanmedian(fmax)) if (fmax > 0).any() else np.nan
+    for row in np.flatnonzero(fmax > FMAX_OUTLIER * usual):
+        yield "Fmax far above the platform's median", designs.names[row], platform.name, "fmax_mhz", fmax[row], usual
+    plain = {device: re.sub(r"\W", "", device.lower()) for device in {platform.device, *designs.built["device"]}}
+    for name, device, caveat in zip(designs.names, designs.built["device"], designs.built["caveat"], strict=True):
+        if device and platform.device and not caveat and plain[device] != plain[platform.device]:
+            yield "ranked, but built for another device", name, platform.name, device, np.nan, np.nan
 
 
 def _coverage(designs: Designs) -> Iterator[Finding]:

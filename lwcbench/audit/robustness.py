@@ -11,7 +11,7 @@ from lwcbench.errors import InputError
 from lwcbench.model import power
 from lwcbench.model.case import Case
 from lwcbench.model.evaluate import evaluate, settle
-from lwcbench.model.ranking import best_first, field, levels, rank, representatives
+from lwcbench.model.ranking import best_first, field, rank, representatives, tied
 from lwcbench.study.data import StudyData
 from lwcbench.study.settings import Robustness, checked
 
@@ -104,11 +104,10 @@ def _contenders(study: StudyData, case: Case, tolerances: np.ndarray) -> dict[st
     rivals = field(results, best_first(results, case.goal))
     designs = {str(name): np.asarray(column)[rivals.rows] for name, column in results.items()} | {"area": rivals.area}
     # True ties get the very same value, so that without noise the order is the ranking's.
-    level = levels(designs[case.goal.column], case.goal.higher_is_better)
-    designs[case.goal.column] = designs[case.goal.column][np.searchsorted(level, level)]
+    designs[case.goal.column] = tied(designs[case.goal.column], case.goal)
     corners = np.array(list(product(*([1 - t, 1 + t] for t in tolerances))))
     cost, area = _perturbed(designs, case, *corners.T[:, :, None])
-    certain = np.full(len(level), np.inf)
+    certain = np.full(len(rivals.rows), np.inf)
     np.minimum.at(certain, rivals.candidate, np.where(area.max(axis=0) <= case.limit, cost.max(axis=0), np.inf))
     possible = cost.min(axis=0) <= certain[rivals.candidate]
     return {name: values[possible] for name, values in designs.items()}

@@ -12,7 +12,7 @@ import pandas as pd
 from lwcbench.errors import InputError
 from lwcbench.model.case import MAX_BYTES, Case
 from lwcbench.model.evaluate import evaluate, settle
-from lwcbench.model.ranking import best_first, field, reigns
+from lwcbench.model.ranking import best_first, field, rank, reigns
 from lwcbench.study.data import StudyData
 
 # The `ranking` and `moves` columns cover this many places, so that their size stays linear.
@@ -43,6 +43,13 @@ def _reigns(study: StudyData, case: Case) -> Reigns:
     ever = start < end
     variant, candidate = (np.asarray(results[name])[rivals.rows[ever]] for name in ("variant", "candidate"))
     return Reigns(variant, candidate, start[ever], end[ever], bool((rivals.area % 1 == 0).all()))
+
+
+def _areas_known(study: StudyData, case: Case) -> bool:
+    """Without a limit, a design of unknown area can be ranked; no range of limits gives that ranking."""
+    if settle(study, case).limit != np.inf:
+        return True
+    return bool(rank(study, case).dropna(subset="rank")["area"].notna().all())
 
 
 def moves(old: Mapping[str, int], new: Mapping[str, int]) -> str:
@@ -80,7 +87,7 @@ def intervals(study: StudyData, case: Case) -> pd.DataFrame:
         {
             "from_area": edges[:-1],
             "to_area": found.before(edges[1:]),
-            "current": (edges[:-1] <= limit) & (limit < edges[1:]),
+            "current": (edges[:-1] <= limit) & (limit < edges[1:]) & _areas_known(study, case),
             **dict(zip(("eligible", "moves", "ranking"), texts, strict=True)),
         }
     )

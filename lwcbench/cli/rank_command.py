@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from lwcbench.cli import options
+from lwcbench.errors import InputError
 from lwcbench.model.case import Case, number
 
 if TYPE_CHECKING:
@@ -35,6 +36,10 @@ def run(args: Namespace) -> None:
 
     given = options.case_options(args)
     case = Case.of(**given)
+    if (args.split or args.overhead != "0") and not (args.stages or args.parents):
+        raise InputError("--split and --overhead go with --stages or --parents")
+    if args.leaders and (args.size or args.mix):
+        raise InputError("--leaders tries every size, so it takes no --size or --mix")
     table, full = _answer(load(args.study, options.overrides(args)), case, given, args)
     if args.format in ("csv", "json"):
         table = replace(table, frame=full)
@@ -49,7 +54,7 @@ def _answer(study: "Study", case: Case, given: dict[str, Any], args: Namespace) 
     from lwcbench.model.pareto import objectives
     from lwcbench.output.ranking import ranking_table
     from lwcbench.output.table import Table
-    from lwcbench.output.wording import describe
+    from lwcbench.output.wording import describe, size_label
 
     where, unit = describe(study, case), settle(study, case).area_unit or ""
     split, overhead = args.split and number("split", args.split), number("overhead", args.overhead, zero=True)
@@ -71,7 +76,11 @@ def _answer(study: "Study", case: Case, given: dict[str, Any], args: Namespace) 
         table = Table(f"Left out: {where}", study.left_out(**given))
     elif args.leaders:
         note = "Cycles are estimated, except at the measured sizes."
-        table = Table(f"The leader at each input size, starting from {where}", study.leaders(**given), note)
+        table = Table(
+            f"The leader at each input size: {where.replace(f', {size_label(settle(study, case).size)}', '')}",
+            study.leaders(**given),
+            note,
+        )
     elif args.unrolling:
         table = Table(f"Against the unrolling factor: {where}", study.unrolling(**given), area=unit)
     else:

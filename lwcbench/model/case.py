@@ -11,6 +11,8 @@ from lwcbench.study.fields import AREA_FIELDS
 LONG = math.inf
 # Relative differences below this are floating-point noise.
 NOISE = 1e-12
+# A derived power or cycle count is stored to seven digits, which leaves this much noise in a true tie.
+POWER_NOISE = 1e-6
 MAX_BYTES = 2**50
 MAX_MIX = 2000
 
@@ -20,14 +22,15 @@ class Metric(NamedTuple):
     label: str
     higher_is_better: bool = False
     needs_power: bool = False
+    noise: float = NOISE
 
 
 METRICS = {
     "throughput": Metric("throughput_mbps", "throughput", higher_is_better=True),
     "throughput-per-area": Metric("throughput_per_area", "throughput per area", higher_is_better=True),
     "area": Metric("area", "area"),
-    "energy": Metric("energy_pj_per_bit", "energy per bit", needs_power=True),
-    "power": Metric("total_mw", "power", needs_power=True),
+    "energy": Metric("energy_pj_per_bit", "energy per bit", needs_power=True, noise=POWER_NOISE),
+    "power": Metric("total_mw", "power", needs_power=True, noise=POWER_NOISE),
     "energy-per-day": Metric("energy_j_per_day", "energy per day", needs_power=True),
     "cycles-per-byte": Metric("cycles_per_byte", "cycles per byte"),
 }

@@ -17,7 +17,7 @@ RATIOS = {
     "total_mw": "relative_power",
     "energy_j_per_day": "relative_energy_per_day",
 }
-_MARKS = {"throughput_basis": "throughput_mbps", "power_basis": "total_mw"}
+_MARKS = ("throughput_basis", "power_basis", "caveat", "power_caveat")
 
 
 def compare(results: pd.DataFrame, references: np.ndarray) -> pd.DataFrame:

@@ -125,7 +125,10 @@ def timing_rows(designs: Designs, operation: str, reuse_key: bool) -> Runs:
     saved = np.where(runs["reused"], 0, key_cycles(designs)[runs["design"]])
     runs = runs.replacing(cycles=runs["cycles"] - saved)
     cannot = (designs.variants["key_reuse"] == "no")[runs["design"]]
-    runs = runs.where(~(cannot & runs["reused"]) & (runs["cycles"] > 0))
+    # A row for all platforms says nothing about a design that was timed anew on this one.
+    timed_here = runs.pick(runs["platform"] != "", runs["design"])[runs["design"]] >= 0
+    unusable = runs["reused"] & (cannot | timed_here & (runs["platform"] == ""))
+    runs = runs.where(~unusable & (runs["cycles"] > 0))
     return runs.where(np.argsort(~runs["reused"], kind="stable"))
 
 

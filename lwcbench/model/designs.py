@@ -10,6 +10,7 @@ import pandas as pd
 
 from lwcbench.model.case import LONG
 from lwcbench.study.data import StudyData
+from lwcbench.study.fields import SCHEMAS
 from lwcbench.study.settings import Platform
 
 # Bit flags for how a value came about; a measured value has none.
@@ -93,7 +94,7 @@ class Designs:
 
     @cached_property
     def variants(self) -> dict[str, np.ndarray]:
-        return _arrays(self.study.tables["variants"])
+        return _arrays(self.study, "variants")
 
     @cached_property
     def built(self) -> dict[str, np.ndarray]:
@@ -157,7 +158,7 @@ class Designs:
 
     def _runs(self, table: str) -> Runs:
         def select() -> Runs:
-            columns = _arrays(self.study.tables[table])
+            columns = _arrays(self.study, table)
             rows = Runs(columns | {"design": self.names.get_indexer(columns["variant"])}, len(self))
             here = (rows["platform"] == self.platform.name) | (rows["platform"] == "")
             return rows.where(here & (rows["design"] >= 0))
@@ -165,5 +166,9 @@ class Designs:
         return self.study.remember(("runs", self.platform.name, table), select)
 
 
-def _arrays(frame: pd.DataFrame) -> dict[str, np.ndarray]:
-    return {str(name): np.asarray(column) for name, column in frame.items()}
+def _arrays(study: StudyData, table: str) -> dict[str, np.ndarray]:
+    columns = {str(name): np.asarray(column) for name, column in study.tables[table].items()}
+    # A `derived` cell that names no column, such as "yes", marks every value of its row.
+    notes = columns["derived"]
+    vague = notes.astype(bool) & (derived_flags(notes, *columns) == 0)
+    return columns | {"derived": np.where(vague, " ".join(SCHEMAS[table].fields), notes)}

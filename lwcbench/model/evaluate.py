@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from lwcbench.errors import choose
+from lwcbench.errors import InputError, choose
 from lwcbench.model import power
 from lwcbench.model.case import LONG, NOISE, Case
 from lwcbench.model.compare import relative_to
@@ -30,6 +30,8 @@ def settle(study: StudyData, case: Case) -> Case:
         levels = sorted(set(designs.variants["protection"]) - {""})
         protection = choose("protection", protection, ["none", *levels]).removeprefix("none")
     unit = case.area_unit or platform.area
+    if unit != platform.area and np.isnan(designs.built[unit]).all():
+        raise InputError(f"no design on {platform.name} has an area in {unit}; its own unit is {platform.area}")
     # The platform's limit is in the platform's own unit.
     limit = platform.protected_area_limit if protection else platform.area_limit
     counts_cycles = platform.kind == "cpu" and not designs.clockless.any()
@@ -67,7 +69,7 @@ def _columns(designs: Designs, case: Case) -> Columns:
         speed = run_speed
     else:
         speed = _speed(case, designs.clock, _each(case, designs, work_for))
-        speed["flags"] = speed["flags"] | derived_flags(designs.built["derived"], "fmax_mhz", unit)
+        speed["flags"] = speed["flags"] | derived_flags(designs.built["derived"], "fmax_mhz")
     has_clock = ~designs.clockless
     at_own_clock = not case.goal.needs_power and not case.rate and case.clock in (None, math.inf)
     throughput = np.where(has_clock | at_own_clock, speed["throughput_mbps"], np.nan)
@@ -86,16 +88,17 @@ def _columns(designs: Designs, case: Case) -> Columns:
         "cycles_per_byte": np.where(has_clock, speed["cycles_per_byte"], np.nan),
         "throughput_basis": np.where(np.isnan(speed["cycles_per_byte"]), "", BASIS[speed["flags"]]),
         **energy,
-        **_derived_inputs(designs, {"area": unit, "fmax_mhz": "fmax_mhz"}),
+        **_derived_inputs(designs, unit, speed["flags"]),
         "power_caveat": power_caveat,
         "caveat": first_text(*caveats, *[power_caveat] * case.goal.needs_power),
     }
 
 
-def _derived_inputs(designs: Designs, inputs: dict[str, str]) -> Columns:
-    """A basis column for each input that the study derives somewhere."""
-    flags = {name: derived_flags(designs.built["derived"], column) for name, column in inputs.items()}
-    return {f"{name}_basis": BASIS[found] for name, found in flags.items() if found.any()}
+def _derived_inputs(designs: Designs, unit: str, speed_flags: np.ndarray) -> Columns:
+    """Basis columns for area and Fmax, if the study derives them anywhere."""
+    area, fmax = (derived_flags(designs.built["derived"], column) for column in (unit, "fmax_mhz"))
+    columns = {"area_basis": BASIS[area], "throughput_per_area_basis": BASIS[area | speed_flags]} if area.any() else {}
+    return columns | ({"fmax_mhz_basis": BASIS[fmax]} if fmax.any() else {})
 
 
 def _for_power(designs: Designs, case: Case) -> Case:
@@ -155,7 +158,8 @@ def _energy(designs: Designs, case: Case) -> tuple[Columns, Columns]:
     total_mw = np.where(reachable, totals, np.nan)
     # A run's derived cycles were solved from its energy, which is therefore not derived in turn.
     inherited = speed["flags"] if case.size == LONG and not case.mix else speed["flags"] & ESTIMATED
-    flags = _union(draw.flags for draw in draws) | inherited
+    power_flags = _union(draw.flags for draw in draws)
+    flags = power_flags | inherited
     mean = power.Draw(total_mw.mean(axis=0), draws[0].static_mw, flags, first_text(*(d.caveat for d in draws)))
     columns = {
         "energy_pj_per_bit": power.pj_per_bit(total_mw, speed["each_mbps"]).mean(axis=0),
@@ -165,6 +169,8 @@ def _energy(designs: Designs, case: Case) -> tuple[Columns, Columns]:
         "power_basis": np.where(np.isnan(mean.total_mw), "", BASIS[flags]),
         "caveat": mean.caveat,
     }
+    if (flags != power_flags)[~np.isnan(mean.total_mw)].any() and case.size == LONG and not (case.rate or case.mix):
+        columns["total_mw_basis"] = BASIS[power_flags]
     if case.messages_per_day and case.idle_mw is not None:
         busy_us = speed["each_cycles"] / clock
         by_time = mean._replace(total_mw=(total_mw * busy_us).sum(axis=0) / busy_us.sum(axis=0))

@@ -13,6 +13,7 @@ from lwcbench.model.case import METRICS, Case, number
 from lwcbench.model.cycles import block
 from lwcbench.model.designs import Designs, take
 from lwcbench.study.data import StudyData
+from lwcbench.study.fields import FIELDS, SYNONYMS, Field
 from lwcbench.study.numbers import readings
 from lwcbench.study.sheet import column_name
 
@@ -75,6 +76,9 @@ def _holds(condition: Condition, columns: Mapping[str, np.ndarray]) -> np.ndarra
     if values.dtype.kind == "f":
         equal = np.isin(values, [number(option, part, zero=True) for part in wanted if part])
         equal |= np.isnan(values) & ("" in wanted)
+    elif choices := ("yes", "no") if condition.column == "hash" else FIELDS.get(condition.column, Field("")).choices:
+        named = [part and choose(condition.column, SYNONYMS.get(part.lower(), part), choices) for part in wanted]
+        equal = np.isin(values, named)
     else:
         # The whole text counts too, for a name that holds a bar.
         folded = {part.casefold() for part in [*wanted, condition.value]}

@@ -12,7 +12,7 @@ from lwcbench.model.cycles import block
 from lwcbench.model.designs import Designs, take
 from lwcbench.model.evaluate import evaluate
 from lwcbench.model.ranking import rank
-from lwcbench.model.reasons import OTHER_PROTECTION
+from lwcbench.model.reasons import NOT_BUILT, OTHER_PROTECTION
 from lwcbench.study.data import StudyData
 
 _PAIRED = ("cycles", "bits_per_cycle", "fmax_mhz", "throughput_mbps", "area", "throughput_per_area", "total_mw")
@@ -39,7 +39,9 @@ def pipelined(study: StudyData, case: Case, gain: float, every: bool) -> pd.Data
     if case.size != LONG or case.mix or case.clock or case.rate or case.metric not in (None, "throughput"):
         raise InputError("the pipelining model predicts the throughput of long inputs at Fmax, and nothing else")
     table = rank(study, replace(case, metric="throughput", where=(*case.where, "stages=|1")), every)
-    table = table[["rank", "variant", "fmax_mhz", "throughput_mbps", "throughput_basis", "over_limit"]]
+    table = table[
+        ["rank", "variant", "fmax_mhz", "throughput_mbps", "area", "throughput_basis", "over_limit", "caveat"]
+    ]
     return table.assign(
         gain=gain,
         predicted_fmax_mhz=gain * table["fmax_mhz"],
@@ -66,6 +68,17 @@ def parents(study: StudyData, case: Case, split: float | None = None, overhead: 
     pairs["share_of_bound"] = pairs["relative_fmax"] / pairs["gain_bound"]
     pairs = pairs[present & take(results["reason"].isin(["", OTHER_PROTECTION]).to_numpy(), parent)]
     return pairs.rename(columns={"reference": "parent"}).drop(columns="reason").reset_index(drop=True)
+
+
+def unpaired(study: StudyData, case: Case) -> pd.DataFrame:
+    """The designs built on the platform whose parent they cannot be compared with, and why."""
+    designs = Designs.on(study, case.platform)
+    results = evaluate(study, replace(case, area_limit=np.inf))
+    reason = results["reason"].replace(OTHER_PROTECTION, "")
+    of_parent = pd.Series(take(np.asarray(reason), designs.names.get_indexer(designs.variants["parent"])), dtype="str")
+    reason = reason.mask((reason == "") & (of_parent != ""), "its parent: " + of_parent)
+    wanted = designs.variants["parent"].astype(bool) & ~reason.isin(["", NOT_BUILT])
+    return results[["variant", "candidate"]].assign(reason=reason)[wanted]
 
 
 def _random_bits_per_byte(designs: Designs) -> np.ndarray:

@@ -23,12 +23,9 @@ def objectives(metrics: str | Iterable[str]) -> list[Metric]:
 
 def on_front(results: pd.DataFrame, goals: list[Metric]) -> np.ndarray:
     """True for the rows that no other row beats. Ties stay; a row with a missing value takes no part."""
-    for goal in goals:
-        if goal.column not in results:
-            raise InputError(f"{goal.label} needs --messages-per-day and --idle-mw")
     values = results[[goal.column for goal in goals]].to_numpy(dtype=float)
     complete = np.flatnonzero(~np.isnan(values).any(axis=1))
-    costs = np.column_stack([levels(values[complete, i], goal.higher_is_better) for i, goal in enumerate(goals)])
+    costs = np.column_stack([levels(values[complete, i], goal) for i, goal in enumerate(goals)])
     distinct, which = np.unique(costs, axis=0, return_inverse=True)
     front = np.zeros(len(results), dtype=bool)
     front[complete] = _unbeaten(distinct[:, 1:])[which]
@@ -67,9 +64,20 @@ def _at_or_below(points: np.ndarray, rivals: np.ndarray) -> np.ndarray:
     return np.logical_and.reduce(rivals[None] <= points[:, None], axis=2)
 
 
+def incomparable(table: pd.DataFrame, goals: list[Metric]) -> pd.DataFrame:
+    """The designs of a ranking that cannot take part in a front over these metrics, with the reason."""
+    reason = table["caveat"]
+    for goal in goals:
+        if goal.column not in table:
+            raise InputError(f"{goal.label} needs --messages-per-day and --idle-mw")
+        reason = reason.mask((reason == "") & table[goal.column].isna(), f"no {goal.label}")
+        reason = reason.mask((reason == "") & goal.needs_power, table["power_caveat"])
+    return table[["variant", "candidate"]].assign(reason=reason)[reason != ""]
+
+
 def pareto(table: pd.DataFrame, goals: list[Metric]) -> pd.DataFrame:
     """Add `pareto` to a ranking of every design. Only comparable designs within the area limit compete."""
-    competes = (~table["over_limit"] & (table["caveat"] == "")).to_numpy()
+    competes = ~table["over_limit"].to_numpy() & ~table.index.isin(incomparable(table, goals).index)
     front = np.zeros(len(table), dtype=bool)
     front[competes] = on_front(table[competes], goals)
     return table.assign(pareto=front)

@@ -48,6 +48,16 @@ def largest_measured(designs: Designs, operation: str) -> float:
     return float(-sizes[counts.argmax()]) if len(sizes) else LONG
 
 
+def has_runs(designs: Designs, message: Message) -> np.ndarray:
+    """Whether there are power runs on each kind of data that the message holds."""
+    found = np.ones(len(designs), dtype=bool)
+    for operation, size in (("encrypt", "ad_bytes"), (message.operation, "msg_bytes")):
+        if getattr(message, size):
+            runs = designs.power(operation)
+            found &= runs.pick(runs[size] > 0, runs["design"]) >= 0
+    return found | (designs.power(message.operation).exactly(message) >= 0)
+
+
 def run_clock(designs: Designs, message: Message) -> np.ndarray:
     """The clock of each design's power run for this message, or of the run nearest to it."""
     runs = designs.power(message.operation)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lwcbench.model.case import NOISE, Case, Metric
+from lwcbench.model.case import Case, Metric
 from lwcbench.model.evaluate import evaluate, settle
 from lwcbench.study.data import StudyData
 
@@ -21,13 +21,19 @@ class Field(NamedTuple):
     area: np.ndarray
 
 
-def levels(values: np.ndarray, higher_is_better: bool = False) -> np.ndarray:
+def levels(values: np.ndarray, goal: Metric) -> np.ndarray:
     """0 for the best value, 1 for the next, and so on. Values that differ only by noise share a level."""
-    order = np.argsort(-values if higher_is_better else values, kind="stable")
+    order = np.argsort(-values if goal.higher_is_better else values, kind="stable")
     ordered = values[order]
     level = np.zeros(len(values), dtype=int)
-    level[order[1:]] = np.cumsum(~(np.abs(np.diff(ordered)) <= NOISE * np.abs(ordered[1:])))
+    level[order[1:]] = np.cumsum(~(np.abs(np.diff(ordered)) <= goal.noise * np.abs(ordered[1:])))
     return level
+
+
+def tied(values: np.ndarray, goal: Metric) -> np.ndarray:
+    """The values, with those that differ only by noise made the very same."""
+    level = levels(values, goal)
+    return values[np.unique(level, return_index=True)[1]][level]
 
 
 def best_first(results: pd.DataFrame, goal: Metric) -> np.ndarray:
@@ -35,7 +41,7 @@ def best_first(results: pd.DataFrame, goal: Metric) -> np.ndarray:
     values = results[goal.column].to_numpy()
     rows = np.flatnonzero(~np.asarray(results["reason"]).astype(bool) & ~np.isnan(values))
     rows = rows[np.argsort(np.asarray(results["variant"])[rows], kind="stable")]
-    return rows[np.lexsort((results["area"].to_numpy()[rows], levels(values[rows], goal.higher_is_better)))]
+    return rows[np.lexsort((results["area"].to_numpy()[rows], levels(values[rows], goal)))]
 
 
 def field(results: pd.DataFrame, order: np.ndarray) -> Field:

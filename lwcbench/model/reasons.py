@@ -9,12 +9,12 @@ from lwcbench.model.case import LONG, NOISE, Case
 from lwcbench.model.cycles import STREAMS, block, traffic_of
 from lwcbench.model.designs import Designs
 from lwcbench.model.filters import rejections
-from lwcbench.model.power import run_clock
+from lwcbench.model.power import has_runs
 from lwcbench.study.fields import AREA_FIELDS
 
 NOT_BUILT = "no result on this platform"
 OTHER_PROTECTION = "ranked among the designs of its own protection level"
-NO_SCALING = "no power at this clock: scaling needs a static power below the total, and runs on each kind of data"
+NO_SCALING = "no power at this clock: scaling needs a static power below the total"
 
 
 def reasons(designs: Designs, case: Case, results: Mapping[str, np.ndarray]) -> np.ndarray:
@@ -27,7 +27,7 @@ def reasons(designs: Designs, case: Case, results: Mapping[str, np.ndarray]) -> 
     unbuilt = ~designs.built["variant"].astype(bool)
     no_run = np.zeros(len(designs), dtype=bool)
     if case.goal.needs_power:
-        no_run = np.any([np.isnan(run_clock(designs, mix[0][1])) for mix in traffic], axis=0)
+        no_run = ~np.all([has_runs(designs, message) for mix in traffic for _, message in mix], axis=0)
         unbuilt = unbuilt & no_run
     if case.metric == "area":
         # Area is ranked for the designs that run the workload, and those of whose speed nothing is known.

@@ -49,6 +49,6 @@ def unrolling(study: StudyData, case: Case) -> pd.DataFrame:
     families = results.groupby(["candidate", *shared], dropna=False)
     results = results.assign(family=families["variant"].transform("first"))[families["unroll"].transform("nunique") > 1]
     shown = ["family", "package", "variant", "candidate", "unroll", "throughput_mbps", "area", "energy_pj_per_bit"]
-    return results.sort_values(["family", "unroll"])[[*shown, "throughput_basis", "power_basis", "caveat"]].reset_index(
-        drop=True
-    )
+    return results.sort_values(["family", "unroll"])[
+        [*shown, "throughput_basis", "power_basis", "power_caveat", "caveat"]
+    ].reset_index(drop=True)

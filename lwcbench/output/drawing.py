@@ -16,6 +16,7 @@ from lwcbench.output.wording import number, when
 # From dark to light, so that groups differ in grey too.
 GROUP_COLOURS = ("#12355b", "#e07b28", "#a9d3e8", "#2f7d4f", "#f2d16b", "#9a6fb0")
 _MARKERS_PER_LINE = 6
+_BACKING = {"facecolor": "white", "linewidth": 0, "pad": 0}
 
 
 def _frame(figure: Figure, chart: Scatter | Lines, rows: float) -> Axes:
@@ -40,6 +41,14 @@ def draw_scatter(figure: Figure, chart: Scatter) -> None:
         _draw_equal_ratios(axes, chart.x.log)
     points = [(x, y, s.style, s.highlight) for s in chart.series for x, y in zip(s.x, s.y, strict=True)]
     axes.add_collection(canvas.markers(points, axes.transData), autolim=False)
+    # Own designs often share a candidate, and so a marker; their names tell them apart.
+    for series in (series for series in chart.series if series.highlight):
+        place, name = (series.x[0], series.y[0]), canvas.shortened(series.label)
+        leftwards = axes.transLimits.transform(axes.transScale.transform(place))[0] > 0.7
+        offset, side = (-9, "right") if leftwards else (9, "left")
+        axes.annotate(
+            name, place, (offset, 0), textcoords="offset points", ha=side, va="center", size=6.5, weight="bold"
+        )
     canvas.draw_legend(figure, axes, chart.series)
 
 
@@ -111,7 +120,14 @@ def draw_bars(figure: Figure, chart: Bars) -> None:
         axes.add_collection(PolyCollection(boxes, facecolors=colours, linewidths=0, label=name), autolim=False)
         for _, row, value in shown if groups == 1 else ():
             text = number(value, 0 if value >= 100 else 1 if value >= 10 else 2)
-            axes.text(value, row, f"\N{NO-BREAK SPACE}{text}", va="center_baseline", size=7)
+            axes.text(
+                value,
+                row,
+                f"\N{NO-BREAK SPACE}{text}",
+                va="center_baseline",
+                size=7,
+                bbox=_BACKING if chart.rules else None,
+            )
     for row, name in enumerate(chart.rows):
         own = bool(chart.highlight) and chart.highlight[row]
         box = {"facecolor": HIGHLIGHT, "linewidth": 0, "pad": 1.2} if own else None

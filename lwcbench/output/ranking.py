@@ -5,8 +5,10 @@ import pandas as pd
 from lwcbench.model.case import LONG, Case, Metric
 from lwcbench.model.compare import RATIOS
 from lwcbench.model.evaluate import settle
-from lwcbench.model.ranking import left_out
+from lwcbench.model.pareto import incomparable
+from lwcbench.model.ranking import left_out, rank
 from lwcbench.output import wording
+from lwcbench.output.marks import with_marks
 from lwcbench.output.table import Table
 from lwcbench.study.data import StudyData
 
@@ -29,17 +31,18 @@ def ranking_table(study: StudyData, case: Case, ranking: pd.DataFrame, goals: li
     ratios = [RATIOS[column] for column in dict.fromkeys([case.goal.column, *extra, "area"])]
     wanted = dict.fromkeys([values[0], *ratios[:1], *values, *ratios, "caveat"])
     filled = [name for name in wanted if name in ranking and _has_values(ranking[name])]
-    bases = [name for name in ranking if name.endswith("_basis")]
-    bases = [name for name in bases if "power" not in name or {"total_mw", "energy_pj_per_bit"} & {*filled}]
-    frame = ranking[["rank", "variant", "candidate", *filled, "over_limit", *bases]]
+    frame = with_marks(ranking, ["rank", "variant", "candidate", *filled])
     title = f"Ranking by {case.goal.label}: {wording.describe(study, case)}"
     labels = {"cycles": "Cycles per block"} if case.size == LONG and not case.mix else {}
-    return Table(title, frame, case_note(study, case), case.area_unit or "", labels)
+    return Table(title, frame, case_note(study, case, goals), case.area_unit or "", labels)
 
 
-def case_note(study: StudyData, case: Case) -> str:
+def case_note(study: StudyData, case: Case, goals: list[Metric] | None = None) -> str:
     definition = PUBLISHED_DEFINITION if case.workload == "ad+pt-published" else ""
-    return f"{definition} {left_out_note(left_out(study, case))}".strip()
+    missing = left_out(study, case)
+    if goals:
+        missing = pd.concat([missing, incomparable(rank(study, case, every=True), goals)])
+    return wording.sentences(definition, left_out_note(missing))
 
 
 def left_out_note(missing: pd.DataFrame, most: int = 4) -> str:

@@ -5,8 +5,7 @@ import io
 import json
 import math
 import re
-import textwrap
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
@@ -15,79 +14,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lwcbench.output import wording
+from lwcbench.output import marks, wording
+from lwcbench.output.columns import Column, html_table, latex_table
 from lwcbench.study.text import defuse
 
-STAR, DERIVED, ESTIMATED, CAVEAT = "*", "†", "‡", "§"
-LEGEND = {
-    STAR: "over the area limit",
-    DERIVED: "rests on a derived value",
-    ESTIMATED: "estimate",
-    CAVEAT: "not comparable, and not ranked",
-}
-_SPEED = ("throughput_mbps", "throughput_per_area", "cycles", "cycles_per_byte", "percent_of_long")
-_SPEED_RATIOS = ("relative_throughput", "relative_throughput_per_area", "relative_cycles_per_byte")
-_POWER = ("energy_pj_per_bit", "total_mw", "energy_j_per_day")
-_POWER_RATIOS = ("relative_energy", "relative_power", "relative_energy_per_day")
-# Columns that are displayed as marks on other columns. `X_basis`, `X_over_limit` and `X_caveat` mark column X.
-_MARKS = {
-    "over_limit": ("rank", "area"),
-    "throughput_basis": _SPEED + _SPEED_RATIOS,
-    "power_basis": _POWER + _POWER_RATIOS,
-    "reference_throughput_basis": _SPEED_RATIOS,
-    "reference_power_basis": _POWER_RATIOS,
-}
-_LATEX = str.maketrans(
-    {character: f"\\{character}" for character in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
-    | {
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "[": "{[}",
-        "]": "{]}",
-        "*": "{*}",
-        "`": r"\textasciigrave{}",
-    }
-    | {CAVEAT: r"\textsuperscript{\S}", "→": r"$\to$", "±": r"$\pm$"}
-    | {DERIVED: r"\textsuperscript{\dag}", ESTIMATED: r"\textsuperscript{\ddag}"}
-)
-_LATEX_PAGE_ROWS = 45
-LONG_TEXT = 34
 SUMMARY_ROWS = ("MINIMUM", "AVERAGE", "MAXIMUM")
-
-
-def marks(basis: object) -> str:
-    """The signs for a `*_basis` or `over_limit` value."""
-    if isinstance(basis, str):
-        return DERIVED * ("derived" in basis) + ESTIMATED * ("estimated" in basis)
-    return STAR * (basis is True)
-
-
-def marked_by(columns: Sequence[str]) -> list[str]:
-    """The columns that hold the marks of these."""
-    shared = [name for name, targets in _MARKS.items() if not set(targets).isdisjoint(columns)]
-    return [*shared, *(f"{column}_basis" for column in dict.fromkeys(columns))]
-
-
-def legend(text: str) -> str:
-    """What the signs that occur in `text` mean."""
-    return " ".join(f"{sign} {meaning}." for sign, meaning in LEGEND.items() if sign in text)
-
-
-def latex_text(text: str) -> str:
-    return text.translate(_LATEX).replace("--", "-{}-")
-
-
-@dataclass(frozen=True)
-class Column:
-    header: str
-    cells: list[str]
-    numeric: bool
-    signs: str = ""
-
-    @property
-    def wraps(self) -> bool:
-        return max(map(len, self.cells), default=0) > LONG_TEXT
 
 
 @dataclass(frozen=True)
@@ -106,18 +37,10 @@ class Table:
     @cached_property
     def columns(self) -> list[Column]:
         """The table as it is displayed: rounded, with marks."""
-        values = {str(name): column.tolist() for name, column in self.frame.items()}
-        marked: dict[str, list[list[str]]] = {}
-        for name in list(values):
-            own = re.fullmatch(r"(.+)_(basis|over_limit|caveat)", name)
-            if targets := _MARKS.get(name) or (own and (own[2] == "basis" or own[1] in values) and (own[1],)):
-                cells = values.pop(name)
-                signs = [CAVEAT * bool(cell) for cell in cells] if own and own[2] == "caveat" else [*map(marks, cells)]
-                for target in targets:
-                    marked.setdefault(target, []).append(signs)
-        return [self._column(name, cells, marked.get(name, [])) for name, cells in values.items()]
+        return [self._column(name) for name in self.frame if not marks.is_mark(name)]
 
-    def _column(self, name: str, values: list[Any], signs: list[list[str]]) -> Column:
+    def _column(self, name: str) -> Column:
+        values = self.frame[name].tolist()
         numeric = self.frame[name].dtype.kind in "fiu"
         if numeric:
             numbers = [math.nan if value is pd.NA else value for value in values]
@@ -126,12 +49,11 @@ class Table:
             cells = [wording.number(value, decimals) for value in numbers]
         else:
             cells = [_text(value) for value in values]
-        used = ""
-        if any(map(any, signs)):
-            found = ("".join(row) if cell else "" for cell, *row in zip(cells, *signs, strict=True))
-            added = ["".join([sign for sign in LEGEND if sign in row]) if row else "" for row in found]
-            cells, used = [cell + sign for cell, sign in zip(cells, added, strict=True)], "".join(added)
-        return Column(self.labels.get(name) or wording.label(name, self.area), cells, numeric, used)
+        signs = [sign if cell else "" for cell, sign in zip(cells, marks.signs(self.frame, [name]), strict=True)]
+        cells = [cell + sign for cell, sign in zip(cells, signs, strict=True)]
+        return Column(
+            self.labels.get(name) or wording.label(name, self.area), cells, numeric, marks.ordered("".join(signs))
+        )
 
     @property
     def empty(self) -> bool:
@@ -139,7 +61,7 @@ class Table:
 
     @property
     def footnote(self) -> str:
-        return f"{legend(''.join(column.signs for column in self.columns))} {self.note}".strip()
+        return wording.sentences(marks.legend("".join(column.signs for column in self.columns)), self.note)
 
     def abridged(self, most: int, keep: Collection[str]) -> "Table":
         """The first rows, with room kept for the named variants and then for ranked rows."""
@@ -195,28 +117,7 @@ class Table:
         return "\n\n".join(filter(None, [text(self.title), "\n".join(rows), text(self.footnote)])) + "\n"
 
     def to_latex(self) -> str:
-        """A booktabs table; one longer than a page is a longtable."""
-        body = [" & ".join(row) + r" \\" for row in self._rows(latex_text)[1:]]
-        header = " & ".join(_stacked(column) for column in self.columns) + r" \\"
-        spec = "".join("r" if column.numeric else _text_spec(column) for column in self.columns)
-        caption = rf"\caption{{{latex_text(f'{self.title}. {self.footnote}'.strip())}}}"
-        if len(body) > _LATEX_PAGE_ROWS:
-            opening = [
-                "% Needs booktabs and longtable.",
-                r"\begingroup\footnotesize\setlength{\tabcolsep}{3pt}",
-                rf"\begin{{longtable}}{{{spec}}}",
-            ]
-            head = [r"\toprule", header, r"\midrule"]
-            lines = [*opening, caption + r" \\", *head, r"\endfirsthead", *head, r"\endhead", *body]
-            return "\n".join([*lines, r"\bottomrule", r"\end{longtable}", r"\endgroup", ""])
-        opening = [
-            "% Needs booktabs.",
-            r"\begin{table}",
-            r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
-            caption,
-        ]
-        lines = [*opening, rf"\begin{{tabular}}{{{spec}}}", r"\toprule", header, r"\midrule", *body]
-        return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", r"\end{table}", ""])
+        return latex_table(self.columns, wording.sentences(f"{self.title}.", self.footnote))
 
     def to_html(self) -> str:
         """The bare table, without title or footnote."""
@@ -231,17 +132,6 @@ class Table:
         return list(zip(*(map(escaped, [column.header, *column.cells]) for column in self.columns), strict=True))
 
 
-def html_table(columns: Sequence[Column]) -> str:
-    """Numbers have no class, text has "t", and text long enough to wrap has "w"."""
-    rendered = []
-    for column in columns:
-        kind = "" if column.numeric else ' class="w"' if column.wraps else ' class="t"'
-        cells = [f"<td{kind}>{escape(cell)}</td>" for cell in column.cells]
-        rendered.append([f"<th{kind}>{escape(column.header)}</th>", *cells])
-    header, *body = [f"<tr>{''.join(row)}</tr>" for row in zip(*rendered, strict=True)] or [""]
-    return f"<table><thead>{header}</thead><tbody>{''.join(body)}</tbody></table>"
-
-
 def _text(value: Any) -> str:
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
@@ -250,18 +140,3 @@ def _text(value: Any) -> str:
 
 def _csv_cell(value: Any) -> Any:
     return defuse(value) if isinstance(value, str) else value
-
-
-def header_lines(header: str, cells: Sequence[str]) -> list[str]:
-    """A header folded to about the width of its column."""
-    words, width = header.replace("/area", "/ area"), max([9, *map(len, cells)])
-    return [line.replace("/ area", "/area") for line in textwrap.wrap(words, width, break_long_words=False)]
-
-
-def _stacked(column: Column) -> str:
-    lines = r"\\".join(map(latex_text, header_lines(column.header, column.cells)))
-    return rf"\shortstack[{'r' if column.numeric else 'l'}]{{{lines}}}"
-
-
-def _text_spec(column: Column) -> str:
-    return r"p{0.3\linewidth}" if column.wraps else "l"

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from zlib import crc32
 
-from lwcbench.model.case import LONG, WORKLOADS, Case
+from lwcbench.model.case import LONG, WORKLOADS, Case, Share
 from lwcbench.model.evaluate import settle
 from lwcbench.model.filters import conditions
 from lwcbench.study.data import StudyData
@@ -75,7 +75,9 @@ def number(value: float, decimals: int | None = None) -> str:
     if decimals is None:
         decimals = decimals_for([value])
     if 0 < abs(value) < 10.0 ** (1 - decimals) / 2 and decimals:
-        decimals = min(1 - math.floor(math.log10(abs(value))), 12)
+        decimals = 1 - math.floor(math.log10(abs(value)))
+        if decimals > 7:
+            return f"{value:.1e}"
     return f"{value:,.{decimals}f}"
 
 
@@ -121,10 +123,15 @@ def size_label(size: float) -> str:
     return "long inputs" if size == LONG else counted(int(size), "byte")
 
 
+def _share(share: Share) -> str:
+    ad = when(share.ad_size is not None, f"{number(share.ad_size or 0)}+")
+    return f"{share.weight:g} x {ad}{number(share.size)} B"
+
+
 def describe(study: StudyData, case: Case) -> str:
     """A case in words, with everything that the study decided filled in."""
     case = settle(study, case)
-    sizes = f"a mix of {counted(len(case.mix), 'size')}" if case.mix else size_label(case.size)
+    sizes = f"mix of {listing(map(_share, case.mix), 8)}" if case.mix else size_label(case.size)
     usual_clock = f"at {RUN_CLOCK}" if case.goal.needs_power else ""
     clock = "at Fmax" if case.clock == math.inf else f"at {case.clock:g} MHz" if case.clock else usual_clock
     limit = f"up to {number(case.limit)} {area_unit(case.area_unit or '')}"

@@ -8,7 +8,7 @@ from nbconvert.exporters import TemplateExporter
 from nbformat import from_dict
 
 from lwcbench.output.charts import svg_image
-from lwcbench.output.table import Column, html_table
+from lwcbench.output.columns import Column, html_table
 from lwcbench.report.document import Document, formula_svg, records
 
 TEMPLATES = Path(__file__).with_name("templates")

@@ -8,7 +8,7 @@ from typing import Any
 import mistune
 
 from lwcbench.output.charts import svg_size
-from lwcbench.output.table import LONG_TEXT, header_lines
+from lwcbench.output.columns import LONG_TEXT, header_lines
 from lwcbench.report.document import Document, formula_svg, records
 from lwcbench.report.typeset import Typesetter
 

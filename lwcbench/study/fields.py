@@ -13,6 +13,7 @@ class Field:
     zero_allowed: bool = False
     choices: tuple[str, ...] = ()
     default: str = ""
+    most: float = 1e20
 
     @property
     def numeric(self) -> bool:
@@ -27,6 +28,9 @@ class Schema:
 
 
 YES_NO = ("yes", "no")
+SYNONYMS = {"true": "yes", "y": "yes", "1": "yes", "false": "no", "n": "no", "0": "no", "reuse": "reused"}
+# A clock above this was typed in Hz or kHz, or has a stray separator.
+MAX_MHZ = 20_000
 AREA_FIELDS = {
     "luts": Field("LUTs", "count"),
     "les": Field("LEs", "count"),
@@ -88,7 +92,7 @@ SCHEMAS = {
             "device": Field("Device"),
             **AREA_FIELDS,
             "ffs": Field("FFs", "count", zero_allowed=True),
-            "fmax_mhz": Field("Fmax", "number", "MHz"),
+            "fmax_mhz": Field("Fmax", "number", "MHz", most=MAX_MHZ),
             **BLOCK_FIELDS,
             "throughput_mbps": Field("Throughput", "number", "Mbit/s"),
             "ad_throughput_mbps": Field("AD throughput", "number", "Mbit/s"),
@@ -114,7 +118,7 @@ SCHEMAS = {
         required=("variant", "platform", "operation", "freq_mhz", "total_mw"),
         fields={
             **_RUN,
-            "freq_mhz": Field("Clock", "number", "MHz"),
+            "freq_mhz": Field("Clock", "number", "MHz", most=MAX_MHZ),
             "total_mw": Field("Power", "number", "mW"),
             "static_mw": Field("Static power", "number", "mW"),
             **_NOTES,

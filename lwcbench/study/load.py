@@ -27,7 +27,10 @@ def assemble(stack: list[Layer], overrides: Mapping[str, Any]) -> StudyData:
     raw: dict[str, Any] = {"platforms": {}}
     tables: dict[str, pd.DataFrame] = {}
     for layer in stack:
-        raw = merged({key: value for key, value in raw.items() if key != "title"}, layer.toml)
+        inherited = {key: value for key, value in raw.items() if key != "title"}
+        if "source" in raw:
+            inherited["source"] = f"{layer.folder.name}'s own results, and {raw['source']}"
+        raw = merged(inherited, layer.toml)
         own = _add_layer(layer, tables, raw["platforms"])
     raw = merged(raw, {"platforms": _platform_defaults(raw["platforms"], tables)})
     top = stack[-1].folder

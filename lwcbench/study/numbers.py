@@ -11,7 +11,7 @@ from lwcbench.study.fields import Field
 from lwcbench.study.sheet import Sheet
 
 MISSING = {"", "-", "–", "—", "n/a", "na"}
-SMALLEST, LARGEST = 1e-12, 1e20
+SMALLEST, LARGEST = 1e-12, Field.most
 _GRAMMARS = {
     mark: re.compile(
         rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?",
@@ -79,7 +79,7 @@ def _settle(text: str, possible: dict[str, float], field: Field, proven: set[str
         raise ValueError("is not a number" + (f"; give {field.unit} without the unit" if field.unit else ""))
     if len(set(possible.values())) == 1:
         value = next(iter(possible.values()))
-    elif len(proven) == 1:
+    elif len(proven) == 1 and not (point and "." in text and field.kind == "number" and proven == {","}):
         value = possible[next(iter(proven))]
     elif point and not proven and "." in text and field.kind == "number":
         value = possible["."]
@@ -91,8 +91,8 @@ def _settle(text: str, possible: dict[str, float], field: Field, proven: set[str
     if value < 0 or (value == 0 and not field.zero_allowed):
         wanted = "zero or more" if field.zero_allowed else "more than zero"
         raise ValueError(f"must be {wanted}; leave the cell empty if it was not measured")
-    if value and not SMALLEST <= value <= LARGEST:
-        raise ValueError(f"is outside {SMALLEST:g} to {LARGEST:g}")
+    if value and not SMALLEST <= value <= field.most:
+        raise ValueError(f"is outside {SMALLEST:g} to {field.most:g} {field.unit}".strip())
     if field.kind != "number" and not value.is_integer():
         raise ValueError("must be a whole number")
     return value

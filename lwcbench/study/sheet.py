@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -119,7 +120,7 @@ def _body(path: Path, names: list[str], rows: Iterable[Sequence[str]], first_row
             raise InputError(f"{path}: over the limit of {MAX_CELLS:,} cells")
     # Cleaning each distinct cell once is far quicker than cleaning every cell.
     codes, distinct = pd.factorize(np.array(flat, dtype=object))
-    cleaned = np.array([undefuse(" ".join(cell.split())) for cell in distinct], dtype=object)
+    cleaned = np.array([undefuse(normalize("NFC", " ".join(cell.split()))) for cell in distinct], dtype=object)
     for code, cell in enumerate(distinct):
         if "\n" in cell and re.search(r"\n(.*[,;\t]){" + str(max(width - 1, 2)) + "}", cell[:2000]):
             row_offset, column = divmod(int(np.argmax(codes == code)), width)

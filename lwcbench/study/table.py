@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from lwcbench.errors import unknown
-from lwcbench.study.fields import SCHEMAS, Field
+from lwcbench.study.fields import SCHEMAS, SYNONYMS, Field
 from lwcbench.study.numbers import MISSING, parse_columns
 from lwcbench.study.sheet import Sheet, read_sheet
 
 MAX_NAME_LENGTH = 200
-_SYNONYMS = {"true": "yes", "y": "yes", "1": "yes", "false": "no", "n": "no", "0": "no", "reuse": "reused"}
 _SUGGESTIONS = 20
+_NOTHING = {case(word) for word in (*MISSING, "no", "none", "false") for case in (str.lower, str.upper, str.title)}
 
 
 def read_table(path: Path, table: str) -> Sheet:
@@ -61,11 +61,13 @@ def spelled(sheet: Sheet, column: str, known: Iterable[str] | None, field: Field
         if column in ("variant", "candidate", "platform"):
             too_long = np.fromiter(map(len, cells), int, len(cells)) > MAX_NAME_LENGTH
             complain(sheet, too_long, column, f"is longer than {MAX_NAME_LENGTH} characters", problems)
+        if column in ("protection", "caveat", "derived"):
+            return np.where(sheet.cells[column].isin(_NOTHING), "", cells)
         return cells
     spelling = {name.casefold(): name for name in known}
     options = list(spelling.values())
     if field.choices:
-        spelling |= {word: choice for word, choice in _SYNONYMS.items() if choice in field.choices}
+        spelling |= {word: choice for word, choice in SYNONYMS.items() if choice in field.choices}
     spelling[""] = field.default
     codes, distinct = pd.factorize(cells)
     fixed = np.array([spelling.get(text.casefold()) for text in distinct], dtype=object)

@@ -20,7 +20,7 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
         raise InputError(f"{path}: no such file")
     check_size(path, path.stat().st_size, limit)
     # A byte-order mark decides; otherwise the first of these that fits.
-    return UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    return UnicodeDammit(path.read_bytes() or b"\n", user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def defuse(cell: str) -> str:

@@ -7,17 +7,18 @@ import pandas as pd
 
 from lwcbench.audit import agreement, clocks, inputs, robustness, thresholds
 from lwcbench.model import survey
-from lwcbench.model.case import Case
+from lwcbench.model.case import MAX_BYTES, Case
 from lwcbench.model.evaluate import settle
 from lwcbench.model.ranking import rank
 from lwcbench.output import wording
 from lwcbench.output.charts import MOST_SERIES, Axis, Figure, Heatmap, Lines, Series
+from lwcbench.output.ranking import case_note
 from lwcbench.output.table import Table
-from lwcbench.output.wording import when
+from lwcbench.output.wording import sentences, when
 from lwcbench.study.data import StudyData
 from lwcbench.study.settings import Robustness
 from lwcbench.views.catalogue import ENERGY, view
-from lwcbench.views.plots import styles
+from lwcbench.views.plots import own_candidates, styles
 
 
 def _any_limit(study: StudyData, case: Case) -> str:
@@ -27,7 +28,8 @@ def _any_limit(study: StudyData, case: Case) -> str:
 def intervals_table(study: StudyData, case: Case) -> Table:
     case = settle(study, case)
     title = f"Ranges of the area limit with one ranking by {case.goal.label}: {_any_limit(study, case)}"
-    return Table(title, thresholds.intervals(study, case), "Both ends are included.", case.area_unit or "")
+    note = sentences("Both ends are included.", case_note(study, replace(case, area_limit=MAX_BYTES)))
+    return Table(title, thresholds.intervals(study, case), note, case.area_unit or "")
 
 
 def candidates_table(study: StudyData, case: Case, low: float, high: float) -> Table:
@@ -113,7 +115,7 @@ def limit_sensitivity(study: StudyData, platform: str, spread: float) -> Table:
 
 def _rank_lines(study: StudyData, ranks: pd.DataFrame, x: list[float], order: pd.Series) -> list[Series]:
     """A line for each of the leading candidates, which are the columns of `ranks`."""
-    own = set(study.variants["candidate"][study.variants["variant"].isin(study.own)])
+    own = own_candidates(study)
     names = order.sort_values().index[:MOST_SERIES]
     visible = ranks.where(ranks <= MOST_SERIES + 8)
     return [Series(name, x, visible[name].tolist(), styles(study)[name], name in own) for name in names]

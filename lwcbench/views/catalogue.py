@@ -10,6 +10,7 @@ from typing import Any, ParamSpec, TypeVar
 from lwcbench.errors import InputError, choose
 from lwcbench.model.case import LONG
 from lwcbench.output.charts import Figure
+from lwcbench.output.marks import with_marks
 from lwcbench.output.table import Table
 from lwcbench.output.wording import slug
 from lwcbench.study.data import StudyData
@@ -63,7 +64,5 @@ def as_printed(study: StudyData, entry: Entry) -> Table | Figure:
     """A view under the paper's title, cut down to the paper's columns."""
     item = replace(build(study, entry.item), title=entry.title, name=name_of(entry))
     if isinstance(item, Table) and entry.columns:
-        columns = [choose("column", name, item.frame) for name in entry.columns]
-        marks = [name for name in item.frame if name.endswith(("_basis", "over_limit"))]
-        return replace(item, frame=item.frame[columns + marks])
+        return replace(item, frame=with_marks(item.frame, [choose("column", n, item.frame) for n in entry.columns]))
     return item

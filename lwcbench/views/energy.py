@@ -8,15 +8,18 @@ import pandas as pd
 from lwcbench.model import survey
 from lwcbench.model.case import LONG, METRICS, WORKLOADS, Case
 from lwcbench.model.evaluate import evaluate
+from lwcbench.model.power import SECONDS_PER_DAY
 from lwcbench.model.ranking import rank, ranked
 from lwcbench.output import wording
 from lwcbench.output.charts import Axis, Bars, Figure
+from lwcbench.output.marks import legend, marking, ordered, with_marks
 from lwcbench.output.ranking import ranking_table
-from lwcbench.output.table import Table, legend
+from lwcbench.output.table import Table
 from lwcbench.output.wording import sentences, when
 from lwcbench.study.data import StudyData
 from lwcbench.views import plots
 from lwcbench.views.catalogue import ENERGY, view
+from lwcbench.views.designs import filled
 
 Size = float | str
 OPERATIONS = {"pt": "Encrypt PT", "ad": "Encrypt AD", "ct": "Decrypt CT", "hash": "Hash", "aead": "AEAD mean"}
@@ -46,7 +49,7 @@ def _runs_table(study: StudyData, platform: str, column: str, title: str) -> Tab
     for workload, size in pairs:
         results = evaluate(study, _case(platform, workload, size))
         name = f"{_COLUMN_STEMS[workload]}_{'long' if size == LONG else size}"
-        columns[name], columns[f"{name}_basis"] = results[column], results["power_basis"]
+        columns[name], columns[f"{name}_basis"] = results[column], results[marking(column, results)[0]]
         labels[name] = f"{OPERATIONS[workload]} [{'long' if size == LONG else f'{size:,} B'}]"
         clocks |= set(results["power_clock_mhz"].dropna())
         caveat = caveat.where(caveat != "", results["caveat"])
@@ -87,7 +90,7 @@ def _bars(study: StudyData, metric: str, cases: Mapping[str, Case], what: str) -
     order = np.argsort(-first if goal.higher_is_better else first, kind="stable")
     best, cut = plots.leading(study, best.assign(position=np.arange(len(best))).iloc[order], plots.MOST_SERIES + 4)
     each = [plots.signs(frame.iloc[rows[best["position"]]], [goal.column]) for frame in results.values()]
-    signs = ["".join(dict.fromkeys("".join(row))) for row in zip(*each, strict=True)]
+    signs = [ordered("".join(row)) for row in zip(*each, strict=True)]
     case = next(iter(cases.values()))
     chart = Bars(
         [name + sign for name, sign in zip(best["variant"], signs, strict=True)],
@@ -132,16 +135,18 @@ def trade_off(study: StudyData, platform: str, workload: str, y: str, x: str, ca
 
 @view(ENERGY)
 def daily_energy(study: StudyData, platform: str, size: Size, messages_per_day: float, idle_mw: float) -> Table:
-    """A mostly idle device, beside the ranking by energy per bit."""
+    """A mostly idle device: what the traffic adds to a day of idling, and how energy per bit would rank."""
     options = {"platform": platform, "size": size, "messages_per_day": messages_per_day, "idle_mw": idle_mw}
-    daily, per_bit = (Case.of(metric=metric, **options) for metric in ("energy-per-day", "energy"))
-    table = rank(study, daily)
-    places = rank(study, per_bit).dropna(subset="rank").set_index("candidate")["rank"]
-    shown = ["rank", "variant", "energy_j_per_day", "static_share", "energy_pj_per_bit", "over_limit", "power_basis"]
-    frame = table[shown + ["caveat"] * bool(table["caveat"].any())].assign(
-        rank_by_energy_per_bit=table["candidate"].map(places)
-    )
-    return Table(f"Energy per day: {wording.describe(study, daily)}", frame, decimals={"static_share": 5})
+    case = Case.of(metric="energy-per-day", **options)
+    table = rank(study, case)
+    table["above_idle_mj"] = 1000 * table["energy_j_per_day"] - float(idle_mw) * SECONDS_PER_DAY
+    table["above_idle_mj_basis"] = table["power_basis"]
+    table["place_by_energy_per_bit"] = table["energy_pj_per_bit"][table["rank"].notna()].rank(method="min")
+    shown = ["rank", "variant", "energy_j_per_day", "static_share", "above_idle_mj", "energy_pj_per_bit"]
+    frame = filled(with_marks(table, [*shown, "place_by_energy_per_bit", "caveat"]))
+    note = "The place by energy per bit is among these same designs."
+    title = f"Energy per day: {wording.describe(study, case)}"
+    return Table(title, frame, note, labels={"above_idle_mj": "Above idle [mJ/day]"}, decimals={"static_share": 6})
 
 
 @view(ENERGY)
@@ -161,6 +166,10 @@ def efficiency(study: StudyData, *conditions: str) -> Table:
             mbps_per_mw=run["throughput_mbps"] / run["total_mw"],
             throughput_gbps_basis=speed["throughput_basis"],
             kbps_per_area_basis=speed["throughput_basis"],
+            run_throughput_gbps_basis=run["throughput_basis"],
+            total_mw_basis=run[marking("total_mw", run)[0]],
+            power_caveat=run["power_caveat"],
+            mbps_per_mw_caveat=run["power_caveat"],
             mbps_per_mw_basis=run["power_basis"],
             power_basis=run["power_basis"],
         )
@@ -168,9 +177,7 @@ def efficiency(study: StudyData, *conditions: str) -> Table:
     first = ["variant", "platform", "fmax_mhz", "throughput_gbps", "area", "area_unit", "kbps_per_area"]
     first += ["power_clock_mhz", "run_throughput_gbps", "total_mw", "mbps_per_mw", "energy_pj_per_bit"]
     frame = pd.concat(parts, ignore_index=True)
-    frame = frame[
-        first + [name for name in frame if name.endswith("_basis")] + ["caveat"] * bool(frame["caveat"].any())
-    ]
+    frame = with_marks(frame, [*first, "caveat"] if frame["caveat"].any() else first)
     labels = {
         "throughput_gbps": "Throughput [Gbit/s]",
         "area": "Area",

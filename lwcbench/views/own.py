@@ -12,6 +12,7 @@ from lwcbench.model.evaluate import evaluate, settle
 from lwcbench.model.ranking import rank
 from lwcbench.model.reasons import NOT_BUILT, OTHER_PROTECTION
 from lwcbench.output import wording
+from lwcbench.output.marks import with_marks
 from lwcbench.output.table import Table
 from lwcbench.output.wording import sentences, when
 from lwcbench.study.data import StudyData
@@ -27,6 +28,10 @@ def cases(study: StudyData, platform: str) -> Iterator[Case]:
     for level in ["", *survey.protections(study)]:
         if own.isin([level.casefold()] if level else ["", "none"]).any():
             yield from (case for case in survey.cases(study, level) if case.platform == platform)
+
+
+def _size(case: Case) -> str:
+    return "long" if case.size == LONG else f"{case.size:,.0f} B"
 
 
 def placed(study: StudyData, case: Case) -> pd.DataFrame:
@@ -59,7 +64,7 @@ def standing(study: StudyData, platform: str) -> Table:
             basis = design["power_basis" if case.goal.needs_power else "throughput_basis"] * (case.metric != "area")
             rows.append(
                 {"variant": design["variant"], "metric": case.goal.label, "workload": WORKLOADS[case.workload]}
-                | {"size": "long" if case.size == LONG else f"{case.size:,.0f}", "place": design["place"]}
+                | {"size": _size(case), "place": design["place"]}
                 | {"place_over_limit": design["over_limit"], "of": design["of"], "value": design[case.goal.column]}
                 | {"value_basis": basis, "unit": unit}
                 | {name: design[name] for name in design if name.startswith("to_") or name == "caveat"}
@@ -89,8 +94,7 @@ def rivals(study: StudyData, platform: str, workload: str, size: float | str, pr
         keep[others[others > value].index[:RIVALS_EACH_SIDE]] = True
     table = table[keep & own.any()]
     shown = ["rank", "variant", case.goal.column, "area", "fmax_mhz", "throughput_per_area", "to_standard"]
-    shown = list(dict.fromkeys([*shown, "to_standard_basis", "over_limit", "throughput_basis"]))
-    frame = table[shown].assign(
+    frame = with_marks(table, shown).assign(
         variant_caveat=table["caveat"], variant=table["variant"].mask(own, table["variant"] + " (ours)")
     )
     caveats = [f"{name}: {text}." for name, text in zip(table["variant"], table["caveat"], strict=True) if text]
@@ -112,10 +116,10 @@ def own_omissions(study: StudyData) -> Table:
             for variant, reason in zip(missing["variant"], missing["reason"], strict=True):
                 if reason != NOT_BUILT or variant not in built:
                     where = "" if reason == NOT_BUILT else study.platforms[platform].label
-                    found.setdefault((variant, where, reason), []).append(WORKLOADS[case.workload])
-    rows = [(*key, ", ".join(dict.fromkeys(workloads))) for key, workloads in found.items()]
+                    found.setdefault((variant, where, reason), []).append(f"{WORKLOADS[case.workload]} {_size(case)}")
+    rows = [(*key, "; ".join(dict.fromkeys(workloads))) for key, workloads in found.items()]
     return Table(
-        "Where your designs are left out", pd.DataFrame(rows, columns=["variant", "platform", "reason", "workloads"])
+        "Where your designs are left out", pd.DataFrame(rows, columns=["variant", "platform", "reason", "cases"])
     )
 
 
@@ -131,10 +135,12 @@ def verdicts(study: StudyData, platform: str, most: int = 8) -> list[str]:
             if design["caveat"]:
                 text += f", but is not comparable and not ranked: {design['caveat']}"
             else:
-                ratios = [
-                    f"{design[f'to_{n}']:.2f} times the {n}" for n in ("best", "standard") if design[f"to_{n}"] > 0
+                others = [
+                    name for name in ("best", "standard") if design[f"to_{name}"] > 0 and design[f"to_{name}"] != 1
                 ]
-                text += f", {wording.listing(ratios)}: {wording.ordinal(design['place'])} of {design['of']:.0f}"
+                ratios = [f"{design[f'to_{name}']:.2f} times the {name}" for name in others]
+                text += when(ratios, f", {wording.listing(ratios)}")
+                text += f": {wording.ordinal(design['place'])} of {design['of']:.0f}"
                 text += when(design["over_limit"], ", though over the area limit")
             found[design["variant"]] = f"{text} ({wording.describe(study, case)})."
     return list(found.values())[:most]

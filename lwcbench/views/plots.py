@@ -7,10 +7,10 @@ import pandas as pd
 
 from lwcbench.model.case import Case
 from lwcbench.model.evaluate import settle
-from lwcbench.output import palette, wording
+from lwcbench.output import marks, palette, wording
 from lwcbench.output.charts import MOST_SERIES, Axis, Figure, Scatter, Series
+from lwcbench.output.marks import legend
 from lwcbench.output.palette import Style
-from lwcbench.output.table import CAVEAT, legend, marked_by, marks
 from lwcbench.output.wording import sentences, when
 from lwcbench.study.data import StudyData
 
@@ -19,23 +19,25 @@ def styles(study: StudyData) -> dict[str, Style]:
     return study.remember("styles", lambda: palette.styles(study.tables["variants"]["candidate"].tolist()))
 
 
+def own_candidates(study: StudyData) -> set[str]:
+    return set(study.variants["candidate"][study.variants["variant"].isin(study.own)])
+
+
 def leading(study: StudyData, table: pd.DataFrame, most: int = MOST_SERIES) -> tuple[pd.DataFrame, str]:
     """The first rows and the study's own designs, with a note if others had to go."""
     if len(table) <= most:
         return table, ""
     own = table["variant"].isin(study.own).to_numpy()
     keep = (own & (own.cumsum() <= most // 2)) | (np.arange(len(table)) < most - min(own.sum(), most // 2))
-    return table[
-        keep
-    ], f"Only {keep.sum()} of {len(table):,} are drawn: the leading ones{when(own.any(), ' and yours')}."
+    note = f"Only {keep.sum()} of {len(table):,} are drawn: the leading ones{when(own.any(), ' and yours')}."
+    return table[keep], note
 
 
 def signs(table: pd.DataFrame, columns: Sequence[str]) -> list[str]:
     """For each row, the marks of the plotted columns."""
-    bases = [table[name].tolist() for name in marked_by([*columns, "area"]) if name in table]
+    caveats = (marks.CAVEAT if caveat else "" for caveat in table["caveat"].tolist())
     return [
-        "".join(dict.fromkeys("".join(map(marks, row)))) + CAVEAT * bool(caveat)
-        for caveat, *row in zip(table["caveat"].tolist(), *bases, strict=True)
+        marks.ordered(one + other) for one, other in zip(marks.signs(table, [*columns, "area"]), caveats, strict=True)
     ]
 
 

@@ -29,10 +29,11 @@ def _value(study: StudyData, case: Case, design: pd.Series) -> str:
 def scope(study: StudyData) -> str:
     variants = study.variants
     standards = variants["candidate"][variants["kind"] == "standard"].unique()
-    candidates = counted(variants["candidate"].nunique() - len(standards), "candidate")
-    besides = when(len(standards), f" and {counted(len(standards), 'standard')} ({listing(standards)})")
+    candidates = variants["candidate"].nunique() - len(standards)
+    kinds = [counted(candidates, "candidate")] if candidates else []
+    kinds += [f"{counted(len(standards), 'standard')} ({listing(standards)})"] if len(standards) else []
     where = listing(study.platforms[name].label for name in survey.platforms(study))
-    return f"The study holds {counted(len(variants), 'design')} of {candidates}{besides}, on {where}."
+    return f"The study holds {counted(len(variants), 'design')} of {listing(kinds)}, on {where}."
 
 
 def podium(study: StudyData, case: Case) -> str:
@@ -56,7 +57,11 @@ def cross_platform(table: Table) -> str:
     mean = table.frame.set_index("variant").filter(like="_ratio").reindex(["AVERAGE"]).iloc[0].dropna()
     names = {"area_ratio": "area", "ffs_ratio": "flip-flops", "fmax_ratio": "Fmax"}
     ratios = [f"{value:.2f} for {names[str(name)]}" for name, value in mean.items()]
-    return f"The mean ratios are {listing(ratios)}." if ratios else ""
+    return (
+        f"{table.title.partition(' on ')[2]} against the first platform, mean ratio: {listing(ratios)}."
+        if ratios
+        else ""
+    )
 
 
 def short_inputs(study: StudyData, platform: str, workload: str) -> str:
@@ -90,6 +95,8 @@ def definitions(table: Table) -> str:
 
 def limit_range(study: StudyData, case: Case) -> str:
     case, found = settle(study, case), thresholds.intervals(study, case)
+    if not found["current"].any():
+        return ""
     now, unit = found[found["current"]].iloc[0], area_unit(case.area_unit or "")
     upper = f"{unit} upwards" if now["to_area"] == np.inf else f"to {number(now['to_area'])} {unit}"
     starred = _ranked(study, case).query("over_limit")["candidate"]
@@ -120,7 +127,7 @@ def slow_clock(study: StudyData, case: Case, clock: float) -> str:
     )
     changed = (both["variant"] != both["variant_slow"]).sum()
     others = f"{changed} of {len(both)} candidates get another design of least energy"
-    return f"Scaled to {clock:g} MHz, {others}{falls} (an estimate)."
+    return f"Scaled to {clock:g} MHz, {others}{falls} (an estimate; {describe(study, replace(case, clock=clock))})."
 
 
 def close_calls(study: StudyData, case: Case) -> str:
@@ -139,7 +146,8 @@ def close_calls(study: StudyData, case: Case) -> str:
 def correlated(table: Table) -> str:
     clear = table.frame[table.frame["p_value"] < 0.05]
     pairs = [f"{row.one} with {row.other} (rho {row.rho:.2f})" for row in clear.itertuples()]
-    return f"Of {len(table.frame)} pairs, these go together at p < 0.05: {listing(pairs)}." if len(table.frame) else ""
+    verdict = f"These go together at p < 0.05: {listing(pairs)}." if pairs else "No pair goes together at p < 0.05."
+    return when(len(table.frame), verdict)
 
 
 def reproduction(cells: pd.DataFrame) -> str:

@@ -12,14 +12,14 @@ from lwcbench.model.evaluate import evaluate, settle
 from lwcbench.model.ranking import rank
 from lwcbench.output import wording
 from lwcbench.output.charts import Axis, Bars, Figure
+from lwcbench.output.marks import is_mark, with_marks
+from lwcbench.output.ranking import left_out_note
 from lwcbench.output.table import Table
 from lwcbench.output.wording import sentences
 from lwcbench.study.data import StudyData
 from lwcbench.views import plots
 from lwcbench.views.catalogue import ENERGY, view
 from lwcbench.views.designs import filled
-
-_MARKS = ["throughput_basis", "reference_throughput_basis", "power_basis", "reference_power_basis", "caveat"]
 
 
 def has_baseline(study: StudyData, platform: str) -> bool:
@@ -89,8 +89,16 @@ def pair_table(study: StudyData, case: Case, pairs: pd.DataFrame, columns: list[
         for name, own in paired.items()
     }
     decimals = {name: d for name, own in paired.items() if (d := wording.COLUMNS.get(own, (None,) * 3)[2]) is not None}
-    title = f"Each design against its parent: {wording.describe(study, case)}"
-    return Table(title, filled(pairs[(columns or usual) + _MARKS]), "", unit, labels, decimals | {"share_of_bound": 2})
+    title = f"Each design against its parent, with area in {wording.area_unit(unit)}: {wording.describe(study, case)}"
+    note = left_out_note(lineage.unpaired(study, case))
+    return Table(
+        title,
+        filled(with_marks(pairs, [*(columns or usual), "caveat"])),
+        note,
+        unit,
+        labels,
+        decimals | {"share_of_bound": 2},
+    )
 
 
 @view(ENERGY)
@@ -107,9 +115,7 @@ def pairs(study: StudyData, platform: str, *area_units: str) -> Table:
     """
     case = Case.of(platform=platform)
     frame = lineage.parents(study, case)
-    table = pair_table(
-        study, case, frame, ["candidate", *(name for name in frame if name not in ["candidate", *_MARKS])]
-    )
+    table = pair_table(study, case, frame, ["candidate", *(name for name in frame if not is_mark(name))])
     for unit in area_units:
         other = Case.of(platform=platform, area_unit=unit)
         names = ["parent_area", "area", "relative_area", "parent_throughput_per_area", "throughput_per_area"]
@@ -188,8 +194,8 @@ def against_processor(study: StudyData, platform: str, processor: str) -> Table:
     best = hardware["candidate"].map(software.set_index("candidate")["variant"]).fillna("")
     software = software.assign(variant="\0" + software["variant"])  # a design may exist on both platforms
     both = compare(pd.concat([hardware, software], ignore_index=True), np.append("\0" + best, [""] * len(software)))
-    shown = ["variant", "reference", "relative_throughput", "relative_power", "relative_energy", *_MARKS]
-    frame = both[: len(hardware)].assign(reference=best)[best != ""][shown]
+    shown = ["variant", "reference", "relative_throughput", "relative_power", "relative_energy", "caveat"]
+    frame = with_marks(both[: len(hardware)].assign(reference=best)[best != ""], shown)
     title = f"{study.platform(platform).label} against {study.platform(processor).label}, at the power runs' clocks"
     decimals = {"relative_power": 4, "relative_energy": 4}
     return Table(title, filled(frame), labels={"reference": "Software"}, decimals=decimals)

@@ -12,6 +12,7 @@ from lwcbench.model.evaluate import evaluate, settle
 from lwcbench.model.ranking import rank
 from lwcbench.output import wording
 from lwcbench.output.charts import Axis, Figure, Lines, Series
+from lwcbench.output.marks import legend, ordered, with_marks
 from lwcbench.output.ranking import PUBLISHED_DEFINITION, case_note, ranking_table
 from lwcbench.output.table import Table
 from lwcbench.study.data import StudyData
@@ -22,6 +23,10 @@ from lwcbench.views.designs import filled, with_summary
 Size = float | str
 # A report explores the designs of at most this many candidates one by one.
 MOST_DESIGN_SPACES = 14
+_FAMILIES = (
+    "A line joins designs of one package and block size, which may differ in more than unrolling. "
+    "It is named after the least unrolled."
+)
 
 
 def definition(workload: str) -> str:
@@ -46,18 +51,16 @@ def results(study: StudyData, platform: str, workload: str, size: Size) -> Table
     """Every design's throughput, with the rank of those that represent their candidate."""
     case = settle(study, Case.of(platform=platform, workload=workload, size=size, metric="throughput"))
     table = rank(study, case, every=True)
-    columns = {name: table[name] for name in ("variant", "throughput_mbps")}
+    shown = ["variant", "throughput_mbps", "rank", "area", "fmax_mhz", "cycles"]
+    comparable = np.asarray(table["caveat"]) == ""
     if case.size != LONG:
         long = evaluate(study, replace(case, size=LONG))
         row = pd.Index(long["variant"]).get_indexer(table["variant"])
-        columns["percent_of_long"] = 100 * table["throughput_mbps"] / long["throughput_mbps"].to_numpy()[row]
-    rest = ["rank", "area", "fmax_mhz", "cycles", "over_limit", "throughput_basis"]
-    rest += [name for name in ("area_basis", "fmax_mhz_basis") if name in table]
-    columns |= {name: table[name] for name in rest + ["caveat"] * bool(np.asarray(table["caveat"]).any())}
-    columns = {name: column.array for name, column in columns.items()}
-    frame = pd.DataFrame(columns)
+        table["percent_of_long"] = 100 * table["throughput_mbps"].to_numpy() / long["throughput_mbps"].to_numpy()[row]
+        shown.insert(2, "percent_of_long")
+    frame = with_marks(table, shown if comparable.all() else [*shown, "caveat"])
     if case.size != LONG:
-        frame = with_summary(frame, ["percent_of_long"], np.asarray(table["caveat"]) == "")
+        frame = with_summary(frame, ["percent_of_long"], comparable)
     title = f"Throughput of every design: {wording.describe(study, case)}"
     labels = {"cycles": "Cycles per block"} if case.size == LONG else {}
     return Table(title, frame, case_note(study, case), case.area_unit or "", labels)
@@ -164,9 +167,22 @@ def size_sweep(study: StudyData, platform: str, workload: str, most: int = 10) -
     tables = [rank(study, replace(case, size=size)).dropna(subset="rank") for size in sweeps.SIZE_GRID]
     speeds = [dict(zip(t["candidate"].tolist(), t["throughput_mbps"].tolist(), strict=True)) for t in tables]
     leaders = sweeps.leaders(study, case).query("variant != ''")
-    names = dict.fromkeys([*list(speeds[-1])[: int(most)], *leaders["candidate"]])
+    own = plots.own_candidates(study)
+    names = dict.fromkeys(
+        [
+            *list(speeds[-1])[: int(most)],
+            *[name for name in speeds[-1] if name in own][: int(most)],
+            *leaders["candidate"],
+        ]
+    )
     series = [
-        Series(name, list(sweeps.SIZE_GRID), [speed.get(name, np.nan) for speed in speeds], plots.styles(study)[name])
+        Series(
+            name,
+            list(sweeps.SIZE_GRID),
+            [speed.get(name, np.nan) for speed in speeds],
+            plots.styles(study)[name],
+            name in own,
+        )
         for name in names
     ]
     changes = {float(size): wording.number(size) for size in leaders["from_bytes"][1:]}
@@ -198,11 +214,17 @@ def unrolling_curves(study: StudyData, platform: str, column: str) -> Figure:
     series, signs = [], ""
     for position, (family, rows) in enumerate(list(table.groupby("family"))[: plots.MOST_SERIES]):
         if len(rows) > 1:
-            marked = "".join(dict.fromkeys("".join(plots.signs(rows, [column]))))
+            marked = ordered("".join(plots.signs(rows, [column])))
             style = plots.palette.style(position)._replace(colour=plots.styles(study)[rows["candidate"].iloc[0]].colour)
-            series.append(Series(family + marked, rows["unroll"].tolist(), rows[column].tolist(), style))
+            series.append(
+                Series(family + marked, rows["unroll"].tolist(), rows[column].tolist(), style, family in study.own)
+            )
             signs += marked
     label = wording.label(column, study.platform(platform).area)
     chart = Lines(series, Axis("Unrolling factor", log=True), Axis(label, log=True))
     title = f"{label.partition(' [')[0]} against the unrolling factor: {study.platform(platform).label}, PT"
-    return Figure(title, chart, f"Each line is named after its least unrolled design. {plots.legend(signs)}".strip())
+    return Figure(
+        title,
+        chart,
+        wording.sentences(_FAMILIES, legend(signs)),
+    )

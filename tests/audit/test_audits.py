@@ -61,7 +61,7 @@ def test_clock_intervals_hold_right_up_to_their_ends(lwc, case):
     found = lwc.audit.clocks(1, 250, **case)
     assert len(found) > 20
     for row in found.iloc[::3].itertuples():
-        for clock in (row.from_mhz * (1 + 1e-7), row.to_mhz * (1 - 1e-7)):
+        for clock in (row.from_mhz * (1 + 1e-4), row.to_mhz * (1 - 1e-4)):
             assert "; ".join(lwc.rank(metric="energy", clock=clock, **case)["variant"]) == row.ranking
 
 

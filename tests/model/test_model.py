@@ -235,3 +235,37 @@ def test_an_estimate_inherits_the_caveat_of_the_rows_behind_its_slope(study):
     )
     assert result(doubted, "b", size=32)["caveat"] == ""
     assert result(doubted, "b", size=8)["caveat"] == "noisy"
+
+
+def test_power_with_a_caveat_is_marked_and_stays_off_a_front(study, command, write_study):
+    power = TABLES["power"].replace("static_mw", "static_mw,caveat").replace("12,,2", "12,,2,vectorless")
+    folder = write_study(**TABLES | {"power": power.replace("b,p,encrypt,0,160,50,12", "b,p,encrypt,0,160,50,2.1")})
+    assert list(lwcbench.load(folder).pareto("throughput,energy")["variant"]) == ["a1"]
+    printed = command("rank", folder, "--pareto", "throughput,energy", "--all").out
+    assert "§" in printed and "b (vectorless)" in printed and "(no energy per bit)" in printed
+
+
+def test_a_platforms_own_timing_goes_before_a_general_key_reuse_row(write_study):
+    timing = "variant,platform,operation,key,ad_bytes,msg_bytes,cycles\n"
+    timing += "a1,,encrypt,new,0,16,50\na1,,encrypt,reused,0,16,30\na1,p,encrypt,new,0,16,500"
+    study = lwcbench.load(write_study(**TABLES | {"timing": timing}))
+    assert result(study, "a1", size=16, reuse_key=True)["cycles"] == 496
+
+
+@pytest.mark.parametrize(
+    ("derived", "speed", "area"),
+    [("luts", "measured", "derived"), ("fmax_mhz", "derived", None), ("yes", "derived", "derived")],
+)
+def test_derived_inputs_mark_what_rests_on_them(study, derived, speed, area):
+    row = result(study.with_tables(implementations=study.implementations.assign(derived=derived)), "a1")
+    assert (row["throughput_basis"], row.get("area_basis")) == (speed, area)
+
+
+def test_a_pair_that_cannot_be_compared_is_listed(command):
+    printed = command("rank", "caesar-pipelining", "--parents", "--clock", 100).out
+    assert "SCREAM-pipelined (its parent: its Fmax is below the clock needed)" in printed
+
+
+def test_seven_digit_inputs_do_not_break_a_tie_in_energy(lwc):
+    # Table 21 prints 51 pJ/bit for both Subterranean designs; the smaller one wins.
+    assert lwc.rank(metric="energy")["variant"][0] == "Subterranean_GMU-v1"

@@ -78,7 +78,7 @@ def test_an_extension_leads_with_every_own_design(run_all, write_study):
     shown = run_all(write_study(**SHAPES["extension"]))
     assert shown.index("a gives 633.6 Mbit/s, 0.27 times the best: 8th of 8") < shown.index("The study holds")
     assert "c gives 115,200.0 Mbit/s, but is not comparable and not ranked: after synthesis" in shown
-    assert "b gives 256.0 Mbit/s, 1.00 times the best: 1st of 1" in shown
+    assert "b gives 256.0 Mbit/s: 1st of 1" in shown
 
 
 @pytest.mark.parametrize("study", [name for name in bundled_studies() if name != "lwc-round2"])

@@ -182,3 +182,15 @@ def test_modes_of_a_circuit_share_one_area(write_study):
 @pytest.mark.parametrize("name", bundled_studies())
 def test_bundled_studies_load(name):
     assert len(lwcbench.load(name).rank()) > 0
+
+
+@pytest.mark.parametrize(("separator", "message"), [(",", "could be 200.125 or 200125"), (";", "to 20000 MHz")])
+def test_a_thousands_point_in_one_cell_does_not_multiply_another(load, separator, message):
+    with pytest.raises(InputError, match=message):
+        load(saved(swapped(luts="1.229", fmax="200.125"), separator))
+
+
+def test_placeholders_and_other_spellings_change_nothing(write_study):
+    variants = "variant,candidate,protection,caveat\na,Gr\u00f6\u00dfe,no,N/A\nb,Gro\u0308\u00dfe,-,none"
+    folder = write_study(variants=variants, implementations="variant,platform,luts\na,p,2\nb,p,1")
+    assert lwcbench.load(folder).rank(metric="area", all=True)["rank"].isna().tolist() == [False, True]
