@@ -28,18 +28,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--variant", metavar="NAME", help="the design that the files describe")
     add("--candidate", metavar="CIPHER", help="the cipher of a new design (default: its own name)")
     add("--platform", metavar="NAME", help="default: the one whose device is of the files' family")
-    add(
-        "--unit",
-        type=str.lower,
-        choices=["cycles", "us"],
-        help="of NIST's times, which the files do not state",
-    )
-    add(
-        "--clock-mhz",
-        metavar="MHZ",
-        type=positive,
-        help="the clock of a power run, or of the board in NIST's files",
-    )
+    add("--unit", type=str.lower, choices=["cycles", "us"], help="of NIST's times, which the files do not state")
+    add("--clock-mhz", metavar="MHZ", type=positive, help="the clock of a power run, or of the board in NIST's files")
     add("--replace", action="store_true", help="overwrite values that differ")
 
     add = parser.add_argument_group("what hardware reports may not say").add_argument
@@ -50,12 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--hash-block-bits", metavar="BITS", type=count, help="the block size of hashing")
     add("--protection", metavar="LEVEL", help="of a side-channel-protected design, such as first-order")
     add("--parent", metavar="NAME", help="the design that this one is a protected or pipelined form of")
-    add(
-        "--nand2-area",
-        metavar="UM2",
-        type=positive,
-        help="the area of one gate equivalent in the cell library",
-    )
+    add("--nand2-area", metavar="UM2", type=positive, help="the area of one gate equivalent in the cell library")
     add("--constant", metavar="NAME=VALUE", action="append", help="a value for every design; repeatable")
     add("--column", metavar="NAME=HEADER", action="append", help="where your table keeps a column; repeatable")
 

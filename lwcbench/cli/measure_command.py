@@ -24,12 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--timer", choices=TIMERS, help=f"default here: {Options.timer}")
     add("--clock-mhz", type=float, metavar="MHZ", help="turns the monotonic clock's times into cycles")
     add("--core", type=int, help="the core to run on (default: the last)")
-    add(
-        "--timeout",
-        type=float,
-        metavar="SECONDS",
-        help=f"of silence, for a hang (default: {Options.timeout})",
-    )
+    add("--timeout", type=float, metavar="SECONDS", help=f"of silence, for a hang (default: {Options.timeout})")
     add("--replace", action="store_true", help="measure again what the study holds already")
 
 
@@ -40,12 +35,16 @@ def run(args: Namespace) -> None:
 
     given = {name: value for name, value in vars(args).items() if value is not None}
     study, sources = given.pop("study"), given.pop("sources")
-    # Being told to stop saves the results, as Ctrl-C does.
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    options = Options(**given)
+    # Being told to stop, or losing the terminal other than under nohup, saves the results as Ctrl-C does.
+    stops = [stop for stop in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(stop) == signal.SIG_DFL]
+    for stop in stops:
+        signal.signal(stop, signal.default_int_handler)
     try:
-        result = measure(study, sources, Options(**given), _progress)
+        result = measure(study, sources, options, _progress)
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for stop in stops:
+            signal.signal(stop, signal.SIG_DFL)
         _progress("\r")
     if result.kept:
         print(f"Measured before, and kept: {listing(result.kept, 6)}. --replace measures again.")
@@ -61,11 +60,6 @@ def _progress(line: str) -> None:
     """On a terminal, a passing line is overwritten by the next."""
     passing, text = line.startswith("\r"), "".join(filter(str.isprintable, line))
     if sys.stderr.isatty():
-        print(
-            f"\r\x1b[K{text[:79] if passing else text}",
-            end="" if passing else "\n",
-            file=sys.stderr,
-            flush=True,
-        )
+        print(f"\r\x1b[K{text[:79] if passing else text}", end="" if passing else "\n", file=sys.stderr, flush=True)
     elif text:
         print(text, file=sys.stderr)

@@ -15,9 +15,9 @@ from lwcbench.model.filters import attributes
 from lwcbench.model.ranking import NOTHING_FITS, best_first
 from lwcbench.model.reasons import OTHER_PROTECTION, reasons
 from lwcbench.output import wording
+from lwcbench.output.marks import DERIVED, ESTIMATED, STAR
 from lwcbench.output.palette import styles
 from lwcbench.output.ranking import PUBLISHED_DEFINITION
-from lwcbench.output.table import DERIVED, ESTIMATED, STAR
 from lwcbench.study.data import StudyData
 from lwcbench.study.fields import AREA_FIELDS, FIELDS
 

@@ -4,22 +4,13 @@ from collections.abc import Mapping
 
 from lwcbench.errors import refuse
 from lwcbench.importers import power_run
+from lwcbench.importers.builds import COLUMNS, add_build, place
 from lwcbench.importers.devices import Device, device
-from lwcbench.importers.placing import (
-    BUILD_FIELDS,
-    constants,
-    design,
-    device_caveat,
-    held,
-    note,
-    one_device,
-    platform_for,
-)
+from lwcbench.importers.placing import BUILD_FIELDS, constants, design, one_device
 from lwcbench.importers.shape import Job, Reading
 from lwcbench.study.fields import AREA_FIELDS
-from lwcbench.study.merge import CLEAR, Row, same
+from lwcbench.study.merge import Row
 
-COLUMNS = {"area": (*AREA_FIELDS, "ffs", "brams", "dsps"), "clock": ("fmax_mhz",)}
 _COMPARED = {
     "area": (*COLUMNS["area"], "area_um2"),
     "clock": ("fmax_mhz", "wns_ns"),
@@ -40,27 +31,30 @@ def hardware_rows(readings: list[Reading], job: Job) -> None:
     given = constants(job)
     variant = design(job, given)
     cells = {column: value for column, value in given.items() if column in BUILD_FIELDS}
-    if "area" in chosen:
-        cells |= _area(chosen["area"], job)
-    clock = power_run.pick_clock(chosen["clock"], chosen["clock"].clocks, job) if "clock" in chosen else ""
-    if "clock" in chosen:
-        cells["fmax_mhz"] = chosen["clock"].clocks[clock]
+    reported = {}
+    if area := chosen.get("area"):
+        cells |= _area(area, job)
+        reported["area"] = area.source, area.caveats
+    if timing := chosen.get("clock"):
+        clock = power_run.pick_clock(timing, timing.clocks, job)
+        cells["fmax_mhz"] = timing.clocks[clock]
+        # In a report of both area and clock, the general caveats are the area's.
+        own = timing.caveats * (timing.topics[0] == "clock")
+        reported["clock"] = timing.source, [*own, timing.clock_caveats.get(clock, "")]
     origin = next(iter(chosen.values())).path
     parts = {
         str(r.path): device(r.device, r.values.get("speed_grade", ""), r.values.get("family", ""))
         for r in chosen.values()
     }
     part = one_device(parts | {"--device": device(given.get("device", ""))})
-    platform = platform_for(job, given.get("platform") or _only_platform(job, variant, part), part, cells, origin)
-    old = held(job, "implementations", variant=variant, platform=platform)
-    before = device(old.get("device", ""))
-    if part.agrees_with(before):
-        part = one_device({"the files": part, "the study": before})
-    caveat = device_caveat(job, platform, part, origin)
+    at = place(job, variant, given.get("platform") or _only_platform(job, variant, part), part, cells, origin)
+    platform = job.study.platforms.get(at.row["platform"])
+    if area and platform and platform.area not in cells:
+        job.tell(f"{area.path.name} gives no {AREA_FIELDS[platform.area].label}, by which {platform.name} is ranked.")
     if cells.keys() - {"platform", "device"}:
-        _add_build(job, chosen, cells | {"variant": variant, "platform": platform}, old, part, caveat, clock)
+        add_build(job, at, cells, "--constant", reported)
     if chosen.keys() & {"power", "activity"}:
-        power_run.add_run(job, chosen, {"variant": variant, "platform": platform}, part, caveat)
+        power_run.add_run(job, chosen, at)
     for reading in chosen.values():
         for text in reading.notes:
             job.tell(f"Note on {reading.path.name}: {text}.")
@@ -86,12 +80,7 @@ def _choose(readings: list[Reading], job: Job) -> dict[str, Reading]:
             job.tell("Power is a vectorless estimate. To show it anyway, give --operation and --msg-bytes.")
             continue
         if any(len({r.values[name] for r in best if name in r.values}) > 1 for name in compared):
-            refuse(
-                [
-                    f"these reports differ in {topic}; name the one that you mean:",
-                    *(str(r.path) for r in best),
-                ]
-            )
+            refuse([f"these reports differ in {topic}; name the one that you mean:", *(str(r.path) for r in best)])
         chosen[topic] = fullest
     return chosen
 
@@ -113,35 +102,3 @@ def _area(reading: Reading, job: Job) -> Row:
         why = f"{reading.path}: gate equivalents need the area of the library's NAND2 cell"
         cells["ge"] = round(reading.values["area_um2"] / job.need("nand2_area", why), 2)
     return cells
-
-
-def _add_build(
-    job: Job, chosen: Mapping[str, Reading], cells: Row, old: Row, part: Device, caveat: str, clock: str
-) -> None:
-    sources, caveats = [], [cells.get("caveat", ""), note("device", [caveat])]
-    moved = not part.agrees_with(before := device(old.get("device", "")))
-    # The same part keeps its spelling, which differs from report to report.
-    cells["device"] = before.name if before.name and not moved else part.name
-    for topic, columns in COLUMNS.items():
-        if reading := chosen.get(topic):
-            own = reading.caveats if topic == reading.topics[0] else []
-            sources.append(note(topic, [reading.source]))
-            caveats.append(note(topic, [*own, reading.clock_caveats.get(clock, "") * (topic == "clock")]))
-        elif moved and any(column in old for column in columns):
-            sources.append(note(topic, []))
-            caveats.append(note(topic, []))
-            job.tell(f"Dropped the {topic} that was measured on {before.name}.")
-        if moved or any(_differs(old, cells, column) for column in columns):
-            cells = dict.fromkeys(columns, CLEAR) | cells  # they describe the run that is replaced
-    unit = job.study.platforms[name].area if (name := cells["platform"]) in job.study.platforms else None
-    if "area" in chosen and unit and unit not in chosen["area"].values and unit not in _filled(cells):
-        job.tell(f"{chosen['area'].path.name} gives no {AREA_FIELDS[unit].label}, by which {name} is ranked.")
-    job.add("implementations", **cells | {"source": "; ".join(sources), "caveat": "; ".join(caveats)})
-
-
-def _filled(cells: Row) -> list[str]:
-    return [name for name, value in cells.items() if value != CLEAR]
-
-
-def _differs(old: Row, new: Row, column: str) -> bool:
-    return column in old and column in new and not same(old[column], new[column])

@@ -4,10 +4,12 @@ import re
 from pathlib import Path
 
 from lwcbench.importers.parsing import (
+    HOLD_VIOLATED,
     Clocks,
     find,
     incomplete,
     json_object,
+    keep_lowest,
     mapping,
     number,
     put,
@@ -61,7 +63,7 @@ def read_map(path: Path) -> Reading:
 
 
 def read_trace(path: Path) -> Reading:
-    setup, summary, _ = report_text(path).partition("\nReport Summary")
+    setup, summary, rest = report_text(path).partition("\nReport Summary")
     if not summary:
         raise incomplete(path, "report summary")
     device, _, grade = find(r"^Device,speed: +(\S+)", setup).partition(",")
@@ -71,14 +73,17 @@ def read_trace(path: Path) -> Reading:
         heading = preference.partition("\n")[0]
         mhz = number(find(r"^\w+: +([\d.]+)MHz is the maximum frequency for this", preference))
         if mhz and heading.startswith("FREQUENCY"):
-            name = find(r'"(.*?)"', heading) or "all"
-            clocks[name] = {"fmax_mhz": min(mhz, clocks.get(name, {}).get("fmax_mhz") or mhz)}
+            keep_lowest(clocks, find(r'"(.*?)"', heading) or "all", mhz)
     if "automatically generated preferences" in setup:
         reading.refusal = "timing is unconstrained; give a FREQUENCY preference and run again"
+    elif not clocks and "\nPreference: PERIOD" in setup:
+        reading.refusal = "only FREQUENCY preferences are read; use one, or give --constant fmax_mhz=MHZ instead"
     put_clocks(reading, clocks)
     if find(r"^Design file: +(.*)", setup).lower().endswith("_map.ncd"):
         reading.stage = SYNTHESIZED
         reading.caveats.append("estimate before routing")
+    elif number(find(r"^Timing errors: \d+ \(setup\), (\d+) \(hold\)", rest)):
+        reading.caveats.append(HOLD_VIOLATED)
     return reading
 
 
@@ -90,10 +95,7 @@ def read_nextpnr(path: Path) -> Reading:
     clocks: Clocks = {}
     for name, clock in mapping(report.get("fmax")).items():
         achieved, target = (number(mapping(clock).get(key)) for key in ("achieved", "constraint"))
-        clocks[name] = {
-            "fmax_mhz": achieved and round(achieved, 3),
-            "target_mhz": target and round(target, 3),
-        }
+        clocks[name] = {"fmax_mhz": achieved and round(achieved, 3), "target_mhz": target and round(target, 3)}
         if target == NEXTPNR_DEFAULT_MHZ:
             reading.clock_caveats[name] = f"placed for nextpnr's default target of {target} MHz"
     put_clocks(reading, clocks)

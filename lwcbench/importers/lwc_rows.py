@@ -1,22 +1,21 @@
 """Test bench timings as rows of timing.csv, and the cycles per block that follow from them."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import pairwise
 
 from lwcbench.errors import InputError
 from lwcbench.importers.lwc_timing import Run
-from lwcbench.importers.placing import constants, design, held, note
+from lwcbench.importers.placing import constants, design, differs, held, note
 from lwcbench.importers.shape import Job, Reading
 from lwcbench.model.cycles import STREAMS, Stream
-from lwcbench.study.merge import Row, blank
+from lwcbench.output.wording import counted
+from lwcbench.study.fields import BLOCK_FIELDS
+from lwcbench.study.merge import CLEAR, REMOVE, Row, identity
 
 # The 1.1 test vectors time this many whole blocks.
 PAIR = (4, 5)
-_OPTION = {
-    "ad_block_bits": "--block-bits",
-    "pt_block_bits": "--block-bits",
-    "hash_block_bits": "--hash-block-bits",
-}
+_OPTION = {"ad_block_bits": "--block-bits", "pt_block_bits": "--block-bits", "hash_block_bits": "--hash-block-bits"}
 
 
 def timing_rows(readings: list[Reading], job: Job) -> None:
@@ -31,11 +30,34 @@ def timing_rows(readings: list[Reading], job: Job) -> None:
     if any(run.random_bits for run in runs) and not (old | cells).get("protection"):
         raise InputError(f"{readings[0].path}: the core draws random bits; give --protection, such as first-order")
     cells = _blocks(readings, old, cells, job) | cells
-    variant = design(job, cells, note("cycles", [reading.source for reading in readings]))
-    rows = [row for reading in readings for row in _rows(reading, variant, job)]
-    for row in rows:
+    variant = (cells | old).get("variant", "")
+    found = [row for reading in readings for row in _rows(reading, variant, job)]
+    for row in found:
         job.add("timing", **row)
-    job.add("variants", variant=variant, **_key_reuse(job.study.timing.to_dict("records") + rows, variant))
+    rows, timing = {identity(row, "timing"): row for row in found}, job.study.timing
+    timing = timing[(timing["variant"] == variant) & (timing["platform"] == "")]
+    earlier = {identity(row, "timing"): row for row in timing.to_dict("records")}
+    revised = any(differs(earlier.get(key, {}), row, ["cycles"]) for key, row in rows.items())
+    outdated = []
+    if job.option("replace") and (revised or differs(old, cells, BLOCK_FIELDS)):
+        outdated, earlier = _forget_revision(job, earlier, rows), {}
+    cells = dict.fromkeys(outdated, CLEAR) | _key_reuse((earlier | rows).values()) | cells
+    design(job, cells, note("cycles", [reading.source for reading in readings]))
+
+
+def _forget_revision(job: Job, earlier: Mapping[tuple, Row], rows: Mapping[tuple, Row]) -> list[str]:
+    """The design has changed, so earlier results of the test bench go. Returns the columns that they gave."""
+    others = [row for key, row in earlier.items() if key not in rows]
+    stale = [row for row in others if "cycles:" in row["source"]]
+    for row in stale:
+        job.add("timing", **row, **{REMOVE: note("cycles", ["of a run that was replaced"])})
+    if stale:
+        job.tell(f"Dropped {counted(len(stale), 'timing')} of the test bench run that is replaced.")
+    if len(others) > len(stale):
+        job.tell(f"Kept {counted(len(others) - len(stale), 'timing')} from elsewhere; check that they still hold.")
+    operations = {row["operation"] for row in stale}
+    columns = [stream.block_cycles for stream in STREAMS.values() if stream.operation in operations]
+    return columns + ["key_reuse", "new_key_cycles"] * any(row["key"] == "reused" for row in earlier.values())
 
 
 def _join(reading: Reading, readings: list[Reading]) -> None:
@@ -66,12 +88,8 @@ def _rows(reading: Reading, variant: str, job: Job) -> list[Row]:
         what = {"operation": run.operation, "key": key, "ad_bytes": run.ad_bytes, "msg_bytes": run.msg_bytes}
         if rows.get(tuple(what.values()), {}).get("cycles", run.cycles) != run.cycles:
             job.tell(f"{reading.path.name} times some sizes more than once, differently; the slowest is kept.")
-        cells = {
-            "cycles": run.cycles,
-            "random_bits": run.random_bits,
-            "source": note("cycles", [reading.source]),
-        }
-        rows[tuple(what.values())] = {"variant": variant, **what, **cells}
+        cells = {"cycles": run.cycles, "random_bits": run.random_bits, "source": note("cycles", [reading.source])}
+        rows[tuple(what.values())] = {"variant": variant, **what, **cells, "caveat": note("cycles", [])}
     return [rows[key] for key in sorted(rows)]
 
 
@@ -89,9 +107,9 @@ def _slopes(reading: Reading, stream: Stream) -> list[tuple[bool, float, float |
     found: list = [(rate.reused, rate.cycles, None) for rate in _of_stream(reading.detail.rates, stream)]
     for first, second in pairwise(runs):
         more = getattr(second, stream.size) - getattr(first, stream.size)
-        counted = sorted(run.blocks[side] for run in (first, second)) == list(PAIR)
-        if more and first.reused == second.reused and (counted or second.second_of_pair):
-            found.append((first.reused, (second.cycles - first.cycles) / more, 8 * abs(more) if counted else None))
+        numbered = sorted(run.blocks[side] for run in (first, second)) == list(PAIR)
+        if more and first.reused == second.reused and (numbered or second.second_of_pair):
+            found.append((first.reused, (second.cycles - first.cycles) / more, 8 * abs(more) if numbered else None))
     return found
 
 
@@ -119,14 +137,10 @@ def _blocks(readings: list[Reading], old: Row, given: Row, job: Job) -> Row:
     return cells
 
 
-def _key_reuse(rows: list[Row], variant: str) -> Row:
+def _key_reuse(rows: Iterable[Row]) -> Row:
     """Whether the design reuses keys, and the cycles of a new one if every pair of runs agrees on them."""
-    cycles = {
-        (row["key"], row["operation"], row["ad_bytes"], row["msg_bytes"]): row["cycles"]
-        for row in rows
-        if row["variant"] == variant and blank(row.get("platform"))
-    }
+    cycles = {(row["key"], row["operation"], row["ad_bytes"], row["msg_bytes"]): row["cycles"] for row in rows}
     reused = {run[1:]: count for run, count in cycles.items() if run[0] == "reused"}
     saved = {cycles["new", *run] - count for run, count in reused.items() if ("new", *run) in cycles}
     constant = len(saved) == 1 and min(saved) >= 0
-    return {"key_reuse": "yes" if reused else None, "new_key_cycles": min(saved) if constant else None}
+    return ({"key_reuse": "yes"} if reused else {}) | ({"new_key_cycles": min(saved)} if constant else {})

@@ -138,11 +138,7 @@ def read_tests(path: Path) -> Reading:
 
 def read_results(path: Path) -> Reading:
     operations = {"Enc": "encrypt", "Dec": "decrypt", "Hash": "hash"}
-    columns = {
-        "op": Field("", "choice", choices=tuple(operations)),
-        "reuse_key": _YES_NO,
-        "cycles": Field("", "count"),
-    }
+    columns = {"op": Field("", "choice", choices=tuple(operations)), "reuse_key": _YES_NO, "cycles": Field("", "count")}
     columns |= {"adbytes": _COUNT, "msgbytes": _COUNT, "throughput": Field("", "number", zero_allowed=True)}
     sheet = _sheet(path, columns)
     if random := next((name for name in sheet.cells if name.startswith(("fresh_rand", "random_bits"))), None):

@@ -4,16 +4,19 @@ import math
 from collections.abc import Iterator
 
 from lwcbench.importers.shape import Job
-from lwcbench.model.cycles import STREAMS, block
-from lwcbench.model.designs import Designs
+from lwcbench.model.cycles import STREAMS, block, work_for
+from lwcbench.model.designs import Designs, Message
 from lwcbench.study.data import StudyData
 from lwcbench.study.fields import AREA_FIELDS
 
 MOST_DESIGNS_SHOWN = 10
+# A reused key or overlapping messages save some cycles, and reset adds some, but not by this factor.
+RUN_TOLERANCE = 1.5
 
 
 def outcome(study: StudyData, job: Job) -> list[str]:
-    names = list(dict.fromkeys(row["variant"] for row in job.rows.get("variants", ())))
+    rows = [*job.rows.get("variants", ()), *job.rows.get("implementations", ())]
+    names = list(dict.fromkeys(row["variant"] for row in rows))
     if len(names) > MOST_DESIGNS_SHOWN:
         return [f"Imported {len(names):,} designs."]
     return [line for name in names for line in _design(study, name)]
@@ -43,6 +46,14 @@ def _design(study: StudyData, name: str) -> Iterator[str]:
             yield f"  Still missing: {', '.join(what for what, missing in lacks.items() if missing)}"
         if row["caveat"]:
             yield f"  Shown but not ranked: {row['caveat']}"
+    for run in study.power[study.power["variant"] == name].dropna(subset=["cycles", "msg_bytes"]).to_dict("records"):
+        designs, message = Designs.on(study, run["platform"]), Message(*(run[part] for part in Message._fields))
+        timed = work_for(designs, message).cycles[designs.names.get_loc(name)]
+        if abs(math.log(run["cycles"] / timed)) > math.log(RUN_TOLERANCE):
+            yield (
+                f"  Check --messages and the sizes: energy rests on the power run's {run['cycles']:,.6g} cycles per "
+                f"message, but the design's timings give {timed:,.6g}."
+            )
     for caveat in study.power.loc[study.power["variant"] == name, "caveat"].unique():
         if caveat:
             yield f"  Power is shown but not ranked: {caveat}"

@@ -9,13 +9,15 @@ from typing import Any
 
 from lwcbench.errors import InputError
 from lwcbench.importers.shape import Reading
-from lwcbench.study.numbers import LARGEST, readings
+from lwcbench.study.fields import Field
+from lwcbench.study.numbers import readings
 from lwcbench.study.text import read_text
 
 Clocks = dict[str, dict[str, float | None]]
 Tables = dict[str, list[list[str]]]
 # No cipher fits in fewer logic cells.
 FEWEST_CELLS = 20
+HOLD_VIOLATED, UNCLOCKED = "hold time is violated", "some registers have no clock constraint"
 
 
 def report_text(path: Path) -> str:
@@ -43,7 +45,7 @@ def number(cell: object, scale: float = 1) -> float | None:
     """The number that a cell such as "1,632 / 22,320" starts with. "NA", "inf" and "<0.001" have none."""
     word = re.match(r"\s*([^\s%/]*)", str(cell))
     value = readings(word[1] if word else "").get(".", math.nan) * scale
-    if not abs(value) < LARGEST:
+    if not abs(value) < Field.most:
         return None
     value = float(f"{value:.12g}")
     return int(value) if value.is_integer() else value
@@ -91,6 +93,12 @@ def area_caveats(values: Mapping[str, Any]) -> list[str]:
     if any(values.get(unit, FEWEST_CELLS) < FEWEST_CELLS for unit in ("luts", "les", "alms")):
         caveats.append("almost no logic, so the design was probably optimised away")
     return caveats
+
+
+def keep_lowest(clocks: Clocks, name: str, mhz: float) -> None:
+    """Of a clock's Fmax in several corners or preferences, the lowest holds."""
+    clock = clocks.setdefault(name, {})
+    clock["fmax_mhz"] = min(mhz, clock.get("fmax_mhz") or mhz)
 
 
 def put_clocks(reading: Reading, clocks: Clocks) -> None:

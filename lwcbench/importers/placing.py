@@ -9,24 +9,31 @@ from lwcbench.errors import InputError, choose, refuse, unknown
 from lwcbench.importers.devices import Device, device
 from lwcbench.importers.shape import Job
 from lwcbench.study.fields import AREA_FIELDS, SCHEMAS
-from lwcbench.study.merge import Row, blank, identity
+from lwcbench.study.merge import Row, blank, identity, same
 from lwcbench.study.numbers import readings
 
 # What --constant and --column may name.
 DESIGN_FIELDS = {name: field for name, field in SCHEMAS["variants"].fields.items() if name not in ("source", "caveat")}
 BUILD_FIELDS = {n: f for n, f in SCHEMAS["implementations"].fields.items() if n not in DESIGN_FIELDS and n != "source"}
+# Columns that have an option of their own.
+_OPTIONS = ("variant", "candidate", "platform", "device", "protection", "parent", "ad_block_bits", "hash_block_bits")
+_OWN_PLATFORM = "to rank it on a platform of its own, give --platform with a new name"
 
 
 def note(topic: str, texts: Iterable[str]) -> str:
     """An entry of a `source` or `caveat` cell. With no text, it withdraws the topic's earlier entry."""
-    return f"{topic}: {', '.join(dict.fromkeys(filter(None, texts)))}".strip().replace(";", ",")
+    parts = dict.fromkeys(filter(None, ", ".join(texts).replace(";", ",").split(", ")))
+    return f"{topic}: {', '.join(parts)}".strip()
+
+
+def differs(old: Row, new: Row, columns: Iterable[str]) -> bool:
+    return any(column in old and column in new and not same(old[column], new[column]) for column in columns)
 
 
 def held(job: Job, table: str, **cells: Any) -> Row:
     """The filled cells of the study's row with this identity."""
     rows = job.study.remember(
-        ("rows by identity", table),
-        lambda: {identity(r, table): r for r in job.study.tables[table].to_dict("records")},
+        ("rows by identity", table), lambda: {identity(r, table): r for r in job.study.tables[table].to_dict("records")}
     )
     return {name: value for name, value in rows.get(identity(cells, table), {}).items() if not blank(value)}
 
@@ -46,16 +53,7 @@ def constants(job: Job) -> Row:
     fields, given = DESIGN_FIELDS | BUILD_FIELDS, pairs(job, "constant")
     if bits := job.option("block_bits"):
         given = {"ad_block_bits": bits, "pt_block_bits": bits} | given
-    for name in (
-        "variant",
-        "candidate",
-        "platform",
-        "device",
-        "protection",
-        "parent",
-        "ad_block_bits",
-        "hash_block_bits",
-    ):
+    for name in _OPTIONS:
         given |= {name: job.option(name)} if job.option(name) is not None else {}
     cells: Row = {}
     for name, text in given.items():
@@ -81,6 +79,11 @@ def design(job: Job, cells: Mapping[str, Any], source: str = "") -> str:
             f"{name} is a new design{f' (not {near[0]})' if near else ''}, entered as a cipher of its own. "
             "To name its cipher, import again with --candidate NAME --replace."
         )
+    elif not old:
+        ciphers = job.study.remember("ciphers", lambda: {c.casefold(): c for c in job.study.variants["candidate"]})
+        near = get_close_matches(row["candidate"].casefold(), ciphers, n=1, cutoff=0.8)
+        if near and row["candidate"].casefold() not in ciphers:
+            job.tell(f"{row['candidate']} is a new cipher, ranked apart from {ciphers[near[0]]}.")
     job.add("variants", **row | {"variant": old.get("variant", name), "source": source})
     return old.get("variant", name)
 
@@ -89,12 +92,7 @@ def one_device(parts: Mapping[str, Device]) -> Device:
     """The fullest name of the device that all the origins agree on."""
     best = max(parts.values(), key=lambda part: (bool(part.grade), bool(part.die), len(part.name)), default=Device())
     if not all(part.agrees_with(best) for part in parts.values()):
-        refuse(
-            [
-                "these are not of one device:",
-                *(f"{origin}: {part}" for origin, part in parts.items() if any(part)),
-            ]
-        )
+        refuse(["these are not of one device:", *(f"{origin}: {part}" for origin, part in parts.items() if any(part))])
     return best._replace(family=max((part.family for part in parts.values()), default=""))
 
 
@@ -138,13 +136,10 @@ def platform_for(job: Job, asked: str | None, part: Device, cells: Mapping[str, 
         if job.study.platforms:
             raise InputError(
                 f"{origin}: {part} is of another family than the study's platforms ({', '.join(job.study.platforms)}); "
-                "to rank it on a platform of its own, give --platform with a new name"
+                + _OWN_PLATFORM
             )
     name = asked or _plain(part.family if part.family != "ASIC" else "") or part.name or "asic"
-    settings = {
-        "device": part.name,
-        "area": next((unit for unit in ("alms", *AREA_FIELDS) if unit in cells), ""),
-    }
+    settings = {"device": part.name, "area": next((unit for unit in ("alms", *AREA_FIELDS) if unit in cells), "")}
     settings["kind"] = "asic" if part.family == "ASIC" or settings["area"] == "ge" else "fpga"
     job.settings.setdefault("platforms", {})[name] = {key: value for key, value in settings.items() if value}
     job.tell(f"Added the platform {name}.")
@@ -158,8 +153,7 @@ def device_caveat(job: Job, platform: str, part: Device, origin: object) -> str:
     other_family = part.family and reference.family and part.family != reference.family
     if other_family or (part.name and reference.name and not part.is_relative_of(reference)):
         raise InputError(
-            f"{origin}: {part} is of another family than platform {platform}, which is {reference}; "
-            "to rank it on a platform of its own, give --platform with a new name"
+            f"{origin}: {part} is of another family than platform {platform}, which is {reference}; {_OWN_PLATFORM}"
         )
     if (reference.name and not part.name) or (reference.grade and not part.grade):
         raise InputError(

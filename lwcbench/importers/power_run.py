@@ -4,17 +4,19 @@ import math
 from collections.abc import Iterable, Mapping
 
 from lwcbench.errors import InputError, choose, unknown
-from lwcbench.importers.devices import Device, device
-from lwcbench.importers.placing import held, note
+from lwcbench.importers.builds import Place
+from lwcbench.importers.devices import device
+from lwcbench.importers.placing import differs, held, note
 from lwcbench.importers.shape import Job, Reading
 from lwcbench.study.fields import FIELDS
-from lwcbench.study.merge import Row
+from lwcbench.study.merge import CLEAR, Row
 
 OPTIONS = ("operation", "ad_bytes", "msg_bytes", "messages", "clock_mhz")
 # Vivado's power report rounds periods to 0.1 ns.
 PERIOD_ROUNDING_NS = 0.0501
 # A simulation may start its clock late, or stop within a cycle.
 CLOCK_TOLERANCE = 0.02
+_MEASURED = ("freq_mhz", "total_mw", "static_mw")
 
 
 def pick_clock(reading: Reading, names: Iterable[str], job: Job) -> str:
@@ -43,22 +45,26 @@ def described_run(job: Job, origin: object, also: Iterable[str] = ()) -> Row:
     return {"operation": choose("operation", job.option("operation"), FIELDS["operation"].choices), **sizes}
 
 
-def add_run(job: Job, chosen: Mapping[str, Reading], row: Row, part: Device, device_caveat: str) -> None:
+def add_run(job: Job, chosen: Mapping[str, Reading], at: Place) -> None:
     power, saif = chosen.get("power"), chosen.get("activity")
     counted = saif and job.option("msg_bytes") != math.inf
-    row |= described_run(job, (power or chosen["activity"]).path, ["messages"] if counted else [])
+    row = at.row | described_run(job, (power or chosen["activity"]).path, ["messages"] if counted else [])
     old = held(job, "power", **row)
     sources, caveats = [], []
     if power:
         mhz = _run_clock(power, saif, old, job)
         row |= {"freq_mhz": mhz, "total_mw": power.values["total_mw"], "static_mw": power.values["static_mw"]}
+        if "activity:" in old.get("source", "") and not saif and differs(old, row, _MEASURED):
+            row, old = row | {"cycles": CLEAR}, {}
+            sources, caveats = ["activity:"], ["activity:"]
+            job.tell("Dropped the SAIF of the power run that is replaced; import that of the new one.")
         sources.append(note("power", [power.source]))
-        caveats.append(note("power", [*power.caveats, device_caveat]))
+        caveats.append(note("power", [*power.caveats, at.caveat]))
         if "activity" not in power.values and "activity:" not in old.get("source", ""):
             caveats.append(note("activity", ["no SAIF was imported to show real switching activity"]))
         platform = job.study.platforms.get(row["platform"])
-        if platform and platform.device and device(platform.device).die != part.die:
-            job.tell(f"Power includes the static power of {part.name}; the platform's device is {platform.device}.")
+        if platform and platform.device and device(platform.device).die != at.part.die:
+            job.tell(f"Power includes the static power of {at.part.name}; the platform's device is {platform.device}.")
     elif not (mhz := old.get("freq_mhz", 0)):
         raise InputError(f"{chosen['activity'].path}: import it with, or after, the power report of the same run")
     if saif:
@@ -73,6 +79,19 @@ def add_run(job: Job, chosen: Mapping[str, Reading], row: Row, part: Device, dev
     elif job.option("messages"):
         raise InputError("--messages needs the run's SAIF file")
     job.add("power", **row, source="; ".join(sources), caveat="; ".join(caveats))
+
+
+def add_typed_run(job: Job, at: Place, cells: Row, typed_in: str, origin: str) -> None:
+    """A run from a designer's table. If it only repeats a report's values, that report's caveats stay."""
+    row = at.row | described_run(job, origin, [] if "freq_mhz" in cells else ["clock_mhz"])
+    row |= {"freq_mhz": job.option("clock_mhz")} | {name: cells[name] for name in _MEASURED if name in cells}
+    old = held(job, "power", **row)
+    if not old or differs(old, row, _MEASURED):
+        row = dict.fromkeys(("static_mw", "cycles"), CLEAR) | row
+        row |= {
+            name: f"activity:; {note('power', [text])}" for name, text in (("source", typed_in), ("caveat", at.caveat))
+        }
+    job.add("power", **row)
 
 
 def _run_clock(power: Reading, saif: Reading | None, old: Row, job: Job) -> float:

@@ -4,10 +4,13 @@ import re
 from pathlib import Path
 
 from lwcbench.importers.parsing import (
+    HOLD_VIOLATED,
+    UNCLOCKED,
     Clocks,
     Tables,
     find,
     incomplete,
+    keep_lowest,
     labelled,
     number,
     put,
@@ -86,8 +89,7 @@ def read_timing(path: Path) -> Reading:
                 cell = row.get("Restricted Fmax", "")
                 if not (mhz := number(cell, 1000 if cell.endswith("GHz") else 1)):
                     raise incomplete(path, f"restricted Fmax in {title}")
-                clock = clocks.setdefault(row.get("Clock Name", ""), {})
-                clock["fmax_mhz"] = min(mhz, clock.get("fmax_mhz") or mhz)
+                keep_lowest(clocks, row.get("Clock Name", ""), mhz)
     # A clock that no SDC file defines is given a period of 1 ns.
     assumed = "SDC File List" not in tables and set(periods.values()) == {1}
     if verdict == "unsuccessful":
@@ -99,6 +101,9 @@ def read_timing(path: Path) -> Reading:
     for name, mhz in reading.clocks.items():
         if (clocks[name].get("wns_ns") or 0) < 0 and mhz * (periods.get(name) or 0) > 1001:
             reading.clock_caveats[name] = "misses its target on paths that Fmax leaves out"
+    hold = labelled(tables.get("Multicorner Timing Analysis Summary", []), 2).get("Worst-case Slack")
+    reading.caveats += [HOLD_VIOLATED] * ((number(hold) or 0) < 0)
+    reading.caveats += [UNCLOCKED] * bool(number(find(r"^; Unconstrained Clocks +; (\d+)", text)))
     if "--post_map" in text or find(r"^; Snapshot +; (\w+)", text) not in ("", "routed", "retimed", "final"):
         reading.stage = SYNTHESIZED
         reading.caveats.append("estimate before routing")

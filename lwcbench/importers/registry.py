@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from lwcbench.errors import InputError
 from lwcbench.importers import design_compiler, lattice, lwc_timing, quartus, result_table, saif, vivado, xeda
@@ -11,17 +12,20 @@ from lwcbench.importers.lwc_rows import timing_rows
 from lwcbench.importers.shape import Importer, Reading
 from lwcbench.importers.software import NIST
 from lwcbench.importers.supercop import SUPERCOP
+from lwcbench.study.text import check_size
 
 HEAD_BYTES = 65_536
 
 
-def _tool(name: str, read: Callable[[Path], Reading], *patterns: str, rows: Callable = hardware_rows) -> Importer:
+def _tool(
+    name: str, read: Callable[[Path], Reading], *patterns: str, rows: Callable = hardware_rows, **more: Any
+) -> Importer:
     """An importer for the files in whose start every pattern is found."""
-    return Importer(name, lambda head: all(re.search(p, head, re.MULTILINE) for p in patterns), read, rows)
+    return Importer(name, lambda head: all(re.search(p, head, re.MULTILINE) for p in patterns), read, rows, **more)
 
 
 def _bench(read: Callable[[Path], Reading], pattern: str) -> Importer:
-    return _tool("lwc_timing", read, pattern, rows=timing_rows)
+    return _tool("lwc_timing", read, pattern, rows=timing_rows, most_bytes=1_000_000)
 
 
 # The first that recognises a file reads it, so general formats come last.
@@ -38,7 +42,7 @@ IMPORTERS: list[Importer] = [
     _tool("xeda", xeda.read_xeda, r"\A\s*\{", r'"success"\s*:|"outcome"\s*:', r'"(runtime|flow|metrics)"\s*:'),
     _tool("dc_area", design_compiler.read_area, r"^Report : area$"),
     _tool("dc_power", design_compiler.read_power, r"^Report : power\n(?![^*]*-(net|cell)\b)"),
-    _tool("saif", saif.read_saif, r"^[ \t]*\(SAIFILE\b"),
+    _tool("saif", saif.read_saif, r"^[ \t]*\(SAIFILE\b", most_bytes=100_000_000_000),
     _bench(lwc_timing.read_csv, r"(?i)\bMsg ID\W+New Key\W+Operation"),
     _bench(lwc_timing.read_prose, r"^### Timing Results for LWC Core"),
     _bench(lwc_timing.read_cycles, r"\A ?1, ?\d+(, ?[\da-fA-F]+)?\n ?2, ?\d+(, ?[\da-fA-F]+)?\n"),
@@ -69,6 +73,7 @@ def importer_for(path: Path) -> Importer | None:
 
 
 def read(path: Path, importer: Importer) -> Reading:
+    check_size(path, path.stat().st_size, importer.most_bytes)
     reading = importer.read(path)
     reading.format = importer.name
     return reading

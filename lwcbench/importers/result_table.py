@@ -4,23 +4,13 @@ import re
 from pathlib import Path
 
 from lwcbench.errors import InputError, refuse, unknown
+from lwcbench.importers.builds import add_build, place
 from lwcbench.importers.devices import device
-from lwcbench.importers.parsing import area_caveats
-from lwcbench.importers.placing import (
-    BUILD_FIELDS,
-    DESIGN_FIELDS,
-    constants,
-    design,
-    device_caveat,
-    held,
-    note,
-    pairs,
-    platform_for,
-)
-from lwcbench.importers.power_run import described_run
+from lwcbench.importers.placing import BUILD_FIELDS, DESIGN_FIELDS, constants, design, held, note, pairs
+from lwcbench.importers.power_run import add_typed_run
 from lwcbench.importers.shape import Job, Reading
 from lwcbench.model.cycles import messages
-from lwcbench.study.fields import AREA_FIELDS, FIELDS, Field
+from lwcbench.study.fields import FIELDS, Field
 from lwcbench.study.merge import Row, blank
 from lwcbench.study.numbers import parse_columns
 from lwcbench.study.sheet import Sheet, column_name, read_sheet
@@ -66,14 +56,11 @@ def table_rows(readings: list[Reading], job: Job) -> None:
                 job.tell(f"Not used: row {number}, which is a summary or holds no results.")
                 continue
             try:
-                _add(
-                    job,
-                    given | cells,
-                    note("table", [f"{reading.source} row {number}"]),
-                    f"{reading.path}, row {number}",
-                )
+                _add(job, given | cells, f"{reading.source} row {number}", f"{reading.path}, row {number}")
             except InputError as error:
-                problems.append(str(error))
+                # One name cannot serve a table of several families.
+                hint = ", or --column platform=HEADER" * ("device" in columns and "give --platform" in str(error))
+                problems.append(f"{error}{hint}")
         # The same option is missing for every row, so it is asked for once.
         refuse(list({text.split(" does not ")[-1]: text for text in reversed(problems)}.values())[::-1])
         if unused := [name for name in sheet.cells if name not in columns.values()]:
@@ -121,13 +108,8 @@ def _cells(sheet: Sheet, columns: dict[str, str], given: Row) -> dict[int, Row]:
     values = sheet.cells.assign(**parse_columns(sheet, numeric | others, problems))
     problems = [text for text in problems if any(f", column {header}: " in text for header in numeric)]
     if "variant" in columns:
-        complain(
-            sheet,
-            (sheet.cells[columns["variant"]] == "").to_numpy(),
-            columns["variant"],
-            "is empty",
-            problems,
-        )
+        empty = (sheet.cells[columns["variant"]] == "").to_numpy()
+        complain(sheet, empty, columns["variant"], "is empty", problems)
     rows, first = {}, dict[tuple, int]()
     for number in sheet.cells.index:
         cells = {n: (values if _field(n).numeric else sheet.cells).at[number, header] for n, header in columns.items()}
@@ -139,9 +121,9 @@ def _cells(sheet: Sheet, columns: dict[str, str], given: Row) -> dict[int, Row]:
     return rows
 
 
-def _add(job: Job, cells: Row, source: str, origin: str) -> None:
+def _add(job: Job, cells: Row, typed_in: str, origin: str) -> None:
+    source, known = note("table", [typed_in]), cells | held(job, "variants", variant=cells["variant"])
     for stream, bits in {"ad": "ad", "pt": "pt", "ct": "pt", "hash": "hash"}.items():
-        known = cells | held(job, "variants", variant=cells["variant"])
         if f"{stream}_block_cycles" in cells and f"{bits}_block_bits" not in known:
             raise InputError(f"{origin} does not give the block size; give --{'hash-' * (bits == 'hash')}block-bits")
     variant = design(job, cells, source)
@@ -153,16 +135,8 @@ def _add(job: Job, cells: Row, source: str, origin: str) -> None:
     if built.keys() <= {"platform", "device", "caveat"} and "total_mw" not in cells:
         return
     part = device(cells.get("device", ""), family="ASIC" * ("ge" in cells))
-    place = {"variant": variant, "platform": platform_for(job, cells.get("platform"), part, cells, origin)}
-    grade = note("device", [device_caveat(job, place["platform"], part, origin)])
-    caveats = [grade, note("table", [cells.get("caveat", "")])]
-    caveats += [note("area", area_caveats(cells))] * bool(cells.keys() & {*AREA_FIELDS, *_BLOCKS})
-    caveats += [note("clock", [])] * ("fmax_mhz" in cells)
-    before = device(held(job, "implementations", **place).get("device", ""))
-    if before.name and part.agrees_with(before):
-        built["device"] = before.name
-    job.add("implementations", **built | place | {"source": source, "caveat": "; ".join(caveats)})
+    at = place(job, variant, cells.get("platform"), part, cells, origin)
+    if built.keys() - {"platform", "device"}:
+        add_build(job, at, built | {"caveat": note("table", [cells.get("caveat", "")])}, typed_in, {})
     if "total_mw" in cells:
-        run = described_run(job, origin, [] if "freq_mhz" in cells else ["clock_mhz"])
-        power = {"freq_mhz": job.option("clock_mhz")} | {name: cells[name] for name in _POWER if name in cells}
-        job.add("power", **place, **run, **power, source=source, caveat=grade)
+        add_typed_run(job, at, cells, typed_in, origin)

@@ -96,3 +96,5 @@ class Importer:
     rows: Callable[[list[Reading], Job], None]
     # False for a format so general that a file must be named to be taken for it.
     found_in_folders: bool = True
+    # Parsing takes many times a file's size in memory.
+    most_bytes: int = 25_000_000

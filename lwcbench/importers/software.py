@@ -10,8 +10,7 @@ import pandas as pd
 from lwcbench.errors import InputError, refuse
 from lwcbench.importers.shape import Importer, Job, Reading
 from lwcbench.measure.catalogue import described
-from lwcbench.measure.record import platform_settings, study_settings
-from lwcbench.model.case import number
+from lwcbench.measure.record import platform_name, platform_settings, study_settings
 from lwcbench.output.wording import counted
 from lwcbench.study.fields import FIELDS
 from lwcbench.study.merge import CLEAR
@@ -50,10 +49,6 @@ def add_builds(job: Job, platform: str, machine: dict[str, str], variants: list[
     own = {"platforms": {platform: platform_settings(job.study, platform, platform, machine)}}
     job.settings = merged(study_settings(job.study, variants) | job.settings, own)
     job.notes.append(f"{platform}: {counted(len(variants), 'build')}.")
-
-
-def platform_name(job: Job, name: str) -> str:
-    return next((held for held in job.study.platforms if held.casefold() == name.casefold()), name)
 
 
 def recognises(head: str) -> bool:
@@ -118,8 +113,8 @@ def rows(readings: list[Reading], job: Job) -> None:
     why = f"{first.path.name} does not say whether it counts cycles or microseconds (cycles, or us)"
     unit = job.need("unit", why)
     board = job.option("platform", first.values["board"])
-    platform = platform_name(job, board or job.need("platform", f"{first.path.name} names no board"))
-    clock = job.option("clock_mhz") and number("clock-mhz", job.option("clock_mhz"))
+    platform = platform_name(job.study, board or job.need("platform", f"{first.path.name} names no board"))
+    clock = job.option("clock_mhz")
     variants = []
     for reading in readings:
         builds, times = reading.detail

@@ -14,10 +14,12 @@ import numpy as np
 
 from lwcbench.errors import InputError
 from lwcbench.importers.shape import Importer, Job, Reading
-from lwcbench.importers.software import add_builds, platform_name, whole_text
+from lwcbench.importers.software import add_builds, whole_text
 from lwcbench.measure.build import without_paths
 from lwcbench.measure.catalogue import described
+from lwcbench.measure.record import platform_name
 from lwcbench.model.case import USE_CASES
+from lwcbench.study.text import MAX_FILE_BYTES
 
 # Past the first number of timings only the round sizes are kept; past the second the file is refused.
 THIN_FROM, MAX_TIMINGS = 100_000, 500_000
@@ -107,7 +109,7 @@ def rows(readings: list[Reading], job: Job) -> None:
     for abi in abis:
         named = job.option("platform")
         platform = named if named and len(abis) == 1 else f"{named or 'supercop'}-{abi}"
-        _add_platform(job, platform_name(job, platform), [r for r in runs if r.abi == abi], sizes > THIN_FROM)
+        _add_platform(job, platform_name(job.study, platform), [r for r in runs if r.abi == abi], sizes > THIN_FROM)
 
 
 def _add_platform(job: Job, platform: str, runs: list[Run], thin: bool) -> None:
@@ -152,4 +154,4 @@ def _add_timings(job: Job, build: dict[str, str], runs: list[Run], thin: bool) -
         job.add("timing", **build, **size, cycles=median(centres), q1=q1, q3=q3)
 
 
-SUPERCOP = Importer("SUPERCOP data", _START.search, read, rows)
+SUPERCOP = Importer("SUPERCOP data", _START.search, read, rows, most_bytes=MAX_FILE_BYTES)

@@ -7,6 +7,8 @@ from xml.etree import ElementTree
 
 from lwcbench.errors import InputError
 from lwcbench.importers.parsing import (
+    HOLD_VIOLATED,
+    UNCLOCKED,
     Clocks,
     Tables,
     find,
@@ -27,6 +29,7 @@ from lwcbench.importers.shape import OPTIMISED, PLACED, ROUTED, SYNTHESIZED, Rea
 LEAST_MATCHED_PERCENT = 80
 # Power is printed in steps of 1 mW.
 LEAST_DYNAMIC_MW = 3
+_EARLY = {SYNTHESIZED: "post-synthesis estimate", PLACED: "estimate before routing"}
 
 
 def _open(path: Path) -> tuple[Reading, str, Tables]:
@@ -91,7 +94,7 @@ def read_utilization(path: Path) -> Reading:
     # Old versions print no design state, but star the estimate and have no slice count before placing.
     if "design_state" not in reading.values and not hierarchy and "slices" not in reading.values:
         reading.stage = SYNTHESIZED
-    reading.caveats += ["post-synthesis estimate"] * (reading.stage == SYNTHESIZED)
+    reading.caveats += [_EARLY[SYNTHESIZED]] * (reading.stage == SYNTHESIZED)
     reading.caveats += ["uses UltraRAM"] * bool(ultra_ram)
     reading.caveats += ["black boxes are not counted"] * bool(records(tables.get("Black Boxes", [])))
     return reading
@@ -130,9 +133,12 @@ def read_timing(path: Path) -> Reading:
     if "design_state" not in reading.values and ", routed)" not in text:
         reading.stage = SYNTHESIZED if ", unplaced)" in text else PLACED if ", estimated)" in text else ROUTED
     if reading.stage < ROUTED:
-        reading.caveats.append("post-synthesis estimate" if reading.stage < PLACED else "estimate before routing")
+        reading.caveats.append(_EARLY[reading.stage])
     elif (number(summary[0].get("WHS(ns)")) or 0) < 0:
-        reading.caveats.append("hold time is violated")
+        reading.caveats.append(HOLD_VIOLATED)
+    reading.caveats += [UNCLOCKED] * bool(
+        re.search(r"There (?:are|is) [1-9]\d* register/latch pins? with no clock", text)
+    )
     if re.search(r"\((in|out)put port clocked", find(r"^Slack \(.*\n((?:.*\n){4})", text)):
         reading.notes.append("the worst path is at a port, so I/O delays limit Fmax")
     return reading
@@ -150,7 +156,7 @@ def read_power(path: Path) -> Reading:
     if not reading.detail:
         reading.refusal = "the design has no clock constraint, so its power means nothing"
     if reading.stage < ROUTED:
-        reading.caveats.append("post-synthesis estimate" if reading.stage < PLACED else "estimate before routing")
+        reading.caveats.append(_EARLY[reading.stage])
     return reading
 
 

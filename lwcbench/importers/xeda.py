@@ -9,6 +9,7 @@ from lwcbench.importers.parsing import (
     Clocks,
     fmax,
     json_object,
+    keep_lowest,
     mapping,
     number,
     put,
@@ -47,7 +48,7 @@ def _quartus(reading: Reading, results: dict[str, Any]) -> None:
     clocks: Clocks = {}
     for key, value in results.items():
         if (corner := re.fullmatch(r"(.+) Fmax@\S* \(MHz\)", key)) and (mhz := number(value)):
-            clocks[corner[1]] = {"fmax_mhz": min(mhz, clocks.get(corner[1], {}).get("fmax_mhz") or mhz)}
+            keep_lowest(clocks, corner[1], mhz)
     if clocks:
         put_clocks(reading, clocks)
         reading.notes.append("Xeda keeps Fmax but not restricted Fmax, which the .sta.rpt has")

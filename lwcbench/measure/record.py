@@ -64,6 +64,12 @@ def timing_rows(subject: Subject, in_cycles: bool) -> pd.DataFrame:
     )
 
 
+def platform_name(study: StudyData, name: str) -> str:
+    """As the study spells it, if it has such a platform."""
+    name = " ".join(name.split())
+    return next((held for held in study.platforms if held.casefold() == name.casefold()), name)
+
+
 def platform_settings(study: StudyData, name: str, label: str, machine: Mapping[str, str]) -> dict[str, Any]:
     """The platform's table in study.toml. Timings of another machine or timer never join it."""
     if not (held := study.platforms.get(name)):

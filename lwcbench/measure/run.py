@@ -21,6 +21,7 @@ from lwcbench.measure.plan import FEWEST_SAMPLES, plan, probe
 from lwcbench.measure.record import Subject
 from lwcbench.measure.worker import Unusable, Worker, started
 from lwcbench.study.bundled import locate
+from lwcbench.study.data import StudyData
 from lwcbench.study.load import load_study
 from lwcbench.study.merge import CLEAR
 from lwcbench.study.store import add_rows, create, locked
@@ -144,18 +145,17 @@ def measure(
             command, flags = words("--cc", options.cc), words("--cflags", options.cflags)
             compiler = Compiler(command, flags, options.timer, Path(scratch))
         held = load_study(_study_folder(study))
-        platform = " ".join((options.platform or ("cpu" if compiler else "python")).split())
-        platform = next((name for name in held.platforms if name.casefold() == platform.casefold()), platform)
+        platform = record.platform_name(held, options.platform or ("cpu" if compiler else "python"))
         machine = subjects.machine(compiler, options)
         label = machine["processor"].rsplit(" (", 1)[0] + (" (C)" if compiler else " (through Python)")
         settings = {"platforms": {platform: record.platform_settings(held, platform, label, machine)}}
         run = Run(held.folder, platform, options, say, settings, clock.ticks_per_second(options.timer))
         timing = held.timing[held.timing["platform"] == platform]
         timed = dict(list(timing[["ad_bytes", "msg_bytes"]].groupby(timing["variant"].str.casefold())))
-        ready = []
+        ready, unfinished = [], _unfinished(held, platform)
         for count, source in enumerate(found, start=1):
             subject = subjects.subject(source, platform, compiler, options)
-            if subject.name.casefold() in timed and not options.replace:
+            if subject.name.casefold() in timed.keys() - unfinished and not options.replace:
                 run.kept.append(subject.name)
                 continue
             say(f"\rchecking {count}/{len(found)}: {subject.name}")
@@ -173,6 +173,13 @@ def measure(
             say(f"The full counts will take about {math.ceil(minutes):,} min.")
         run.time_all(ready, math.inf if options.full else time.monotonic() + seconds)
     return run
+
+
+def _unfinished(study: StudyData, platform: str) -> set[str]:
+    """The builds that an earlier run left with too few samples, or that failed in it."""
+    built = study.implementations[study.implementations["platform"] == platform]
+    few = pd.to_numeric(built["samples"], errors="coerce") < FEWEST_SAMPLES if "samples" in built else False
+    return set(built.loc[built["caveat"].str.contains("failure:") | few, "variant"].str.casefold())
 
 
 def _study_folder(study: str | Path) -> Path:

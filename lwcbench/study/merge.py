@@ -21,6 +21,8 @@ from lwcbench.study.text import defuse
 Row = dict[str, Any]
 # NaN, None and "" leave a cell alone; this value empties it.
 CLEAR = "\0clear"
+# A row with this key is taken out. One of the study that is extended cannot be, and gets the value as a caveat.
+REMOVE = "\0remove"
 NOTES = ("source", "derived", "caveat")
 
 
@@ -151,10 +153,15 @@ def merge_table(
             unset = [n for n in row if n not in sheet.cells or not sheet.cells.at[number, n]]
             held[identity(row, table)] = number - 1, row | {n: "" for n in unset if n not in schema.identity}
     base = {identity(row, table): row for row in inherited.to_dict("records")}
-    first_new, touched = len(grid.lines), False
+    first_new, touched, removed = len(grid.lines), False, set()
     for row in rows:
         key = identity(row, table)
         line, old = held.get(key, (len(grid.lines), base.get(key, {})))
+        if not blank(row.get(REMOVE)):
+            if key not in base:
+                removed |= {line} if key in held else set()
+                continue
+            row = old | {"caveat": row[REMOVE]}
         if not (changed := changes(old, row, replace)):
             continue
         what = ", ".join(filter(None, (cell_text(row.get(name)) for name in schema.identity)))
@@ -175,4 +182,5 @@ def merge_table(
             grid.lines.append([])
         grid.put(line, changed)
         held[key], touched = (line, old | {n: "" if blank(v) else v for n, v in changed.items()}), True
-    return grid.content() if touched else None
+    grid.lines = [cells for line, cells in enumerate(grid.lines) if line not in removed]
+    return grid.content() if touched or removed else None

@@ -58,8 +58,8 @@ def add_rows(
     """Merge rows into a study's tables and nested `settings` into study.toml; return the files changed.
 
     A row is matched by its table's identity columns. An empty cell leaves the study's cell alone, and
-    `merge.CLEAR` empties it. A different value needs `replace`. `source`, `derived` and `caveat` never
-    clash: they are merged by `merge.merged_note`.
+    `merge.CLEAR` empties it; the key `merge.REMOVE` takes the row out. A different value needs `replace`.
+    `source`, `derived` and `caveat` never clash: they are merged by `merge.merged_note`.
     """
     folder = locate(folder)
     with locked(folder):

@@ -9,8 +9,8 @@ from lwcbench.model.evaluate import evaluate
 from lwcbench.model.ranking import rank
 from lwcbench.output import palette, wording
 from lwcbench.output.charts import Axis, Bars, Figure, Lines, Series
+from lwcbench.output.marks import CAVEAT, legend
 from lwcbench.output.surface import Surface
-from lwcbench.output.table import legend
 from lwcbench.study.data import StudyData
 from lwcbench.views import plots
 from lwcbench.views.catalogue import view
@@ -77,15 +77,13 @@ def _curves(
         style = palette.style(position) if by_build else plots.styles(study)[build.candidate]
         bold = build.variant in study.own or (not by_build and build.candidate == baseline(study))
         sizes, costs = own["msg_bytes"], own["cost"] / own["msg_bytes"]
-        series.append(
-            Series(build.variant + plots.CAVEAT * bool(build.caveat), sizes.tolist(), costs.tolist(), style, bold)
-        )
+        series.append(Series(build.variant + CAVEAT * bool(build.caveat), sizes.tolist(), costs.tolist(), style, bold))
     chart = Lines(series, Axis("Message [bytes]", log=True), cost_axis(study, platform))
     notes = [
         "Measured points" + ", without AD." * (workload != "hash") + "." * (workload == "hash"),
         f"The baseline, {baseline(study)}, is highlighted."
         * (baseline(study) in set(table["candidate"]) and not by_build),
-        legend(plots.CAVEAT * any(table["caveat"])),
+        legend(CAVEAT * any(table["caveat"])),
         cut,
     ]
     return Figure(f"{title}: {study.platform(platform).label}", chart, " ".join(filter(None, notes)))

@@ -100,6 +100,92 @@ def test_results_of_two_devices_are_never_paired(mine, bring, altered):
     assert (row["luts"], row["caveat"], "fmax_mhz" in row) == (1600, "", False)
 
 
+@pytest.fixture
+def typed(mine, command, tmp_path):
+    def bring(*options, device="xc7a12t-3", **cells):
+        (tmp_path / "t.csv").write_text(f"variant,ffs,{','.join(cells)}\nx,,{','.join(map(str, cells.values()))}\n")
+        return command("import", mine, tmp_path / "t.csv", "--device", device, *options)
+
+    return bring
+
+
+def test_a_table_never_pairs_two_devices(mine, bring, altered, typed):
+    bring(altered("timing_summary.rpt", (": -3", ": -1")))
+    assert "Dropped the clock" in typed("--replace", luts=900).out
+    assert "fmax_mhz" not in lwcbench.load(mine).implementations.iloc[-1].dropna()
+    assert typed(*RUN, "--clock-mhz", 75, device="xc7a12t-1", total_mw=96).status == 0
+    assert lwcbench.load(mine).implementations.iloc[-1][["luts", "caveat"]].tolist() == [900, ""]
+
+
+def test_typed_values_clear_only_the_caveats_of_what_they_replace(mine, bring, altered, typed):
+    early = ("Routed", "Synthesized")
+    bring(CORE / "timing.csv", altered("utilization.rpt", early), altered("timing_summary.rpt", early))
+    estimates = "area: post-synthesis estimate; clock: post-synthesis estimate"
+    assert "uses block RAM" in typed("--replace", brams=2).out
+    typed("--replace", luts=1600, fmax_mhz=250, brams=0)
+    assert result(mine)["caveat"] == estimates
+    assert "already" in typed(luts=1600, fmax_mhz=250, brams=0).out
+    bring(CORE / "utilization.rpt", "--constant", "fmax_mhz=300", "--replace")
+    assert result(mine)[["fmax_mhz", "caveat"]].tolist() == [300, ""]
+    assert "clock: --constant" in (mine / "implementations.csv").read_text()
+
+
+def test_a_new_power_value_keeps_nothing_of_the_run_that_it_replaces(mine, bring, altered, typed):
+    def run():
+        return lwcbench.load(mine).power.iloc[-1].dropna()
+
+    typed(*RUN, "--clock-mhz", 75, device="xc7a12t-1", total_mw=90)
+    assert "speed grade" in run()["caveat"]
+    bring(CORE, *RUN, "--messages", 5, "--replace")
+    assert run()[["cycles", "caveat"]].tolist() == [1200, ""]
+    assert "Dropped the SAIF" in bring(altered("power.rpt", ("0.096", "0.120")), *RUN, "--replace").out
+    assert "cycles" not in run() and run()["source"] == "power: power.rpt (Vivado 2022.1)"
+    typed(*RUN, "--clock-mhz", 200, "--replace", total_mw=200)
+    assert "static_mw" not in run() and run()["source"] == "power: t.csv row 2"
+
+
+def test_a_misspelled_cipher_is_pointed_out(mine, command):
+    arguments = ("import", mine, CORE / "utilization.rpt", "--candidate")
+    assert "ranked apart from Xoodyak" in command(*arguments, "Xoodyac", "--variant", "x").out
+    assert "new cipher" not in command(*arguments, "xoodyak", "--variant", "y").out
+    assert lwcbench.load(mine).variants["candidate"].iloc[-1] == "Xoodyak"
+
+
+def test_a_wrong_count_of_messages_is_pointed_out(bring):
+    assert "Check --messages" not in bring(CORE, *RUN, "--messages", 5).out
+    assert "120 cycles per message, but the design's timings give 1,200" in (
+        bring(CORE, *RUN, "--messages", 50, "--replace").out
+    )
+
+
+def test_new_cycle_counts_leave_none_of_the_old_revision(mine, command, bring, tmp_path):
+    def timings(folder):
+        return lwcbench.load(folder).timing.query("variant == 'x'")
+
+    bring(DATA / "bench-results.csv", "--block-bits", 64)
+    assert "reused" in set(timings(mine)["key"])
+    command("new", above := tmp_path / "above", "--extends", mine)
+    command("import", above, CORE / "timing.csv", "--variant", "x", "--replace")
+    old = timings(above)["source"].str.contains("bench-results")
+    assert old.any() and (timings(above)["caveat"] != "").equals(old)
+    with open(mine / "timing.csv", "a") as file:
+        file.write("x,hash,new,0,7,99\n")
+    out = bring(CORE / "timing.csv", "--replace").out
+    assert f"Dropped {old.sum()} timings" in out and "Kept 1 timing" in out
+    assert set(timings(mine)["source"]) == {"", "cycles: timing.csv (LWC_TB 1.1 layout)"}
+    assert not {"key_reuse", "new_key_cycles"} & set(
+        lwcbench.load(mine).variants.iloc[-1].replace("", None).dropna().index
+    )
+
+
+def test_a_table_of_several_families_is_told_how_to_import(mine, command, tmp_path):
+    (tmp_path / "t.csv").write_text("device,family,luts\nxc7a12t-3,Artix-7,900\nxc7k70t-2,Kintex-7,800\n")
+    arguments = ("import", mine, tmp_path / "t.csv", "--variant", "x")
+    assert "--column platform=HEADER" in command(*arguments).err
+    assert command(*arguments, "--column", "platform=family").status == 0
+    assert lwcbench.load(mine).implementations["platform"].tolist()[-2:] == ["artix7", "Kintex-7"]
+
+
 def test_a_run_folder_uses_its_final_reports(mine, bring, altered, tmp_path):
     run = Path(shutil.copytree(CORE, tmp_path / "run", ignore=shutil.ignore_patterns("*.saif")))
     shutil.copy(altered("power.rpt", ("activity.saif", "---")), run)

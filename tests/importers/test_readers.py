@@ -63,6 +63,31 @@ def test_values(path, inspect_bytes):
         assert {name: found.get(name) for name in EXPECTED[path]} == EXPECTED[path]
 
 
+@pytest.mark.parametrize(
+    ("path", "old", "new", "expected"),
+    [
+        (CORE / "timing_summary.rpt", "MADE", " There are 24 register/latch pins with no clock\n", "no clock constr"),
+        (DATA / "quartus.sta.rpt", "Info", "; Unconstrained Clocks ; 1 ; 1 ;\nInfo", "no clock constraint"),
+        (DATA / "quartus.sta.rpt", "0.150", "-0.150", "hold time"),
+        (DATA / "diamond.twr", "F,m", "F,m\nTiming errors: 0 (setup), 3 (hold)", "hold time"),
+        (DATA / "diamond.twr", "FREQUENCY", "PERIOD", "only FREQUENCY"),
+    ],
+)
+def test_a_doubtful_fmax_says_why(inspect_bytes, path, old, new, expected):
+    assert not inspect_file(path).keys() & {"caveat", "refusal"}
+    found = inspect_bytes(path.read_text().replace(old, new).encode())
+    assert expected in found.get("caveat", "") + found.get("refusal", "")
+
+
+@pytest.mark.parametrize(("path", "megabytes"), [(CORE / "utilization.rpt", 25), (DATA / "bench-timing.txt", 1)])
+def test_a_file_past_its_limit_is_refused(tmp_path, path, megabytes):
+    with open(tmp_path / "large", "wb") as file:
+        file.write(path.read_bytes())
+        file.truncate(megabytes * 10**6 + 1)
+    with pytest.raises(InputError, match=f"limit of {megabytes} MB"):
+        inspect_file(tmp_path / "large")
+
+
 @every_file
 def test_a_truncated_file_gives_no_wrong_number(path, inspect_bytes):
     whole, content = inspect_file(path), path.read_bytes()

@@ -40,6 +40,13 @@ def imported(tmp_path):
     return run
 
 
+def test_builds_that_another_board_brought_are_counted_too(tmp_path):
+    (tmp_path / "t.csv").write_text(NIST + "".join(f"toy,toy{n},no,ref,o2,900,800,850,1234\n" for n in range(10)))
+    folder = create(tmp_path / "study")
+    for board in "ab":
+        assert "Imported 12 designs." in import_files(folder, [tmp_path / "t.csv"], unit="us", platform=board).notes
+
+
 def test_the_finalists_on_mkrzero(imported, samples, lwc):
     path = samples / "software/nist-finalists/mkrzero-aead-summary.csv"
     study = imported(path, unit="cycles")

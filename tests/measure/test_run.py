@@ -1,11 +1,18 @@
+import os
+import select
+import signal
 import socket
+import subprocess
+import sys
 
+import pandas as pd
 import pytest
 
 import lwcbench
 from lwcbench.measure import run
 from lwcbench.measure.options import Options
 from lwcbench.model.case import USE_CASES
+from lwcbench.study.store import add_rows
 
 QUICK = ("--seconds", 0.3, "--step", 1024)
 FAULTS = {
@@ -76,6 +83,31 @@ def test_an_interrupted_run_keeps_its_samples(tmp_path, toy):
     with pytest.raises(KeyboardInterrupt):
         run.measure(tmp_path / "study", sources, Options(seconds=0.3, step=1024), interrupt)
     assert set(lwcbench.load(tmp_path / "study").rank()["variant"]) == {"a", "b"}
+
+
+def test_a_later_run_finishes_what_was_cut_short_or_failed(tmp_path, toy):
+    sources, quick = [toy(tmp_path / name) for name in "abc"], Options(seconds=0.3, step=1024)
+    run.measure(tmp_path / "study", sources, quick)
+    rows = pd.DataFrame({"variant": ["a", "b"], "samples": ["3", None], "caveat": [None, "failure: it stopped"]})
+    add_rows(tmp_path / "study", {"implementations": rows.assign(platform="cpu")}, replace=True)
+    assert run.measure(tmp_path / "study", sources, quick).kept == ["c"]
+    assert set(lwcbench.load(tmp_path / "study").implementations["caveat"]) == {""}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux ends a child with its parent")
+@pytest.mark.parametrize(("stop", "status"), [(signal.SIGKILL, -9), (signal.SIGHUP, 130)])
+def test_a_hanging_cipher_ends_with_the_command(tmp_path, toy, stop, status):
+    os.mkfifo(alive := tmp_path / "alive")
+    source = toy(tmp_path / "toy", fault=f'fopen("{alive}", "w"); for (volatile int on = 1; on;)')
+    process = subprocess.Popen(
+        [sys.executable, "-m", "lwcbench", "measure", tmp_path / "étu de", source],
+        env=os.environ | {"TMPDIR": str(tmp_path)},
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
+    )
+    # The pipe opens when the cipher runs, and reaches its end when the cipher is gone.
+    with open(alive) as pipe:
+        process.send_signal(stop)
+        assert process.wait() == status and select.select([pipe], [], [], 20)[0]
 
 
 def test_another_clock_gives_times_and_never_joins_the_first(tmp_path, toy, command):

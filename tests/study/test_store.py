@@ -48,7 +48,7 @@ def test_the_rest_of_a_users_files_is_kept(write_study):
     assert (folder / "study.toml").read_text() == "# mine\n[platforms.p]\narea = 'luts' # why\narea_limit = 9\n"
 
 
-@given(st.floats(1e-6, 1e12), st.text("ab=+-@'\",;#ö ", min_size=1).map(lambda text: " ".join(text.split())))
+@given(st.floats(1e-6, 2e4), st.text("ab=+-@'\",;#ö ", min_size=1).map(lambda text: " ".join(text.split())))
 def test_what_is_written_is_read_back(tmp_path_factory, mhz, name):
     folder = create(tmp_path_factory.mktemp("study"))
     name = name.lstrip("' ") or "a"

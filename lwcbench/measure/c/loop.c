@@ -6,6 +6,10 @@
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <signal.h>
+#include <sys/prctl.h>
+#endif
 
 #include "cipher.h"
 
@@ -88,6 +92,10 @@ static void sample(length ad_size, length size, long calls) {
 int main(int count, char **arguments) {
   char *line = NULL;
   size_t capacity = 0, longest = count > 1 ? strtoul(arguments[1], NULL, 10) : 0;
+#ifdef __linux__
+  /* A cipher that hangs never sees its input close, and would outlive a killed lwcbench. */
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
   /* Whatever the cipher prints must not pass for an answer. */
   answers = fdopen(dup(1), "w");
   if (!answers || !freopen("/dev/null", "w", stdout)) return 3;
