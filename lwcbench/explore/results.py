@@ -72,7 +72,7 @@ def outline(study: StudyData, argument: str, settings: dict[str, Any] | None = N
         "signs": {"over": STAR, "derived": DERIVED, "estimated": ESTIMATED},
         "reasons": {"nothing_fits": NOTHING_FITS, "other_protection": OTHER_PROTECTION},
         "notes": {"ad+pt-published": PUBLISHED_DEFINITION},
-        "noise": NOISE,
+        "noise": dict.fromkeys(QUANTITIES, NOISE) | {name: metric.noise for name, metric in METRICS.items()},
     }
 
 

@@ -107,6 +107,18 @@ def test_the_page_agrees_with_rank_on_a_spread_of_cases(visit, lwc_page, lwc):
     assert_agrees(screen, lwc, relative_to="Ascon_GMU-v2", metric="energy", size=64)
 
 
+def test_powers_that_the_model_takes_for_a_tie_both_stay_on_the_front(visit, write_study):
+    folder = write_study(
+        variants="variant,candidate,pt_block_bits,pt_block_cycles\na,A,8,1\nb,B,8,1",
+        implementations="variant,platform,luts,fmax_mhz\na,p,100,100\nb,p,100,100",
+        power="""variant,platform,operation,ad_bytes,msg_bytes,freq_mhz,total_mw,cycles
+            a,p,encrypt,0,16,75,100,16
+            b,p,encrypt,0,16,75,100.00001,16""",
+    )
+    screen = visit(lwcbench.load(folder), metric="power", size=16)
+    assert [point["status"] for point in screen.points().values()] == ["pareto", "pareto"]
+
+
 def test_what_200_more_luts_would_buy(visit, lwc_page, lwc):
     screen = visit(lwc_page, size=64, area_limit=1500, where="candidate!=Subterranean 2.0")
     case = {"size": 64, "strict": True, "where": "candidate!=Subterranean 2.0"}

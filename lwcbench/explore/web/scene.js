@@ -23,12 +23,12 @@ function representatives(study, { order, columns }, limit, strict) {
 
 // The designs that no other beats on both axes. Values that differ only by noise tie, and ties stay.
 function paretoFront(study, designs, axes) {
-  const [first, second] = axes.map(({ values, higher }) => {
+  const [first, second] = axes.map(({ name, values, higher }) => {
     const sorted = designs.toSorted((a, b) => (higher ? values[b] - values[a] : values[a] - values[b]));
-    const levels = [];
+    const [levels, noise] = [[], study.noise[name]];
     sorted.forEach((i, k) => {
       const before = sorted[k - 1];
-      levels[i] = k && levels[before] + (Math.abs(values[i] - values[before]) > study.noise * values[i]);
+      levels[i] = k && levels[before] + (Math.abs(values[i] - values[before]) > noise * values[i]);
     });
     return levels;
   });
