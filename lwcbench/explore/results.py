@@ -28,6 +28,8 @@ QUANTITIES = {
         for name, m in METRICS.items()
     },
     "area": ("area", False, "area_basis"),
+    "throughput-per-area": ("throughput_per_area", True, "throughput_per_area_basis"),
+    "power": ("total_mw", False, "total_mw_basis"),
     "ad-throughput": ("ad_mbps", True, "ad_mbps_basis"),
     "ct-throughput": ("ct_mbps", True, "ct_mbps_basis"),
     "fmax": ("fmax_mhz", True, "fmax_basis"),
@@ -141,6 +143,8 @@ def _columns(study: StudyData, case: Case) -> tuple[dict[str, np.ndarray], dict[
     notes = Designs.on(study, case.platform).built["derived"]
     columns = {name: values for name, values in results.items() if name not in ("variant", "candidate", "reason")}
     columns["area_basis"] = BASIS[derived_flags(notes, case.area_unit or "")]
+    columns.setdefault("throughput_per_area_basis", results["throughput_basis"])
+    columns.setdefault("total_mw_basis", results["power_basis"])
     columns["fmax_basis"] = BASIS[derived_flags(notes, "fmax_mhz")]
     # AD-only throughput has no meaning for a case with an AD size of its own.
     if not any(share.ad_size is not None for share in case.shares):

@@ -16,6 +16,7 @@ PUBLISHED_DEFINITION = (
     "Published definition of AD+PT: a long input is one AD block per PT block, "
     "and a sized input counts only its PT bytes."
 )
+MIXED_CLOCKS = "The power runs differ in clock, which favours the faster ones; --clock puts them on one."
 
 
 def ranking_table(study: StudyData, case: Case, ranking: pd.DataFrame, goals: list[Metric] | None = None) -> Table:
@@ -42,7 +43,9 @@ def case_note(study: StudyData, case: Case, goals: list[Metric] | None = None) -
     missing = left_out(study, case)
     if goals:
         missing = pd.concat([missing, incomparable(rank(study, case, every=True), goals)])
-    return wording.sentences(definition, left_out_note(missing))
+    clocks = rank(study, case)["power_clock_mhz"].dropna()
+    mixed = case.goal.needs_power and not (case.clock or case.rate) and clocks.nunique() > 1
+    return wording.sentences(definition, wording.when(mixed, MIXED_CLOCKS), left_out_note(missing))
 
 
 def left_out_note(missing: pd.DataFrame, most: int = 4) -> str:

@@ -74,7 +74,7 @@ def number(value: float, decimals: int | None = None) -> str:
         return "any"
     if decimals is None:
         decimals = decimals_for([value])
-    if 0 < abs(value) < 10.0 ** (1 - decimals) / 2 and decimals:
+    if 0 < abs(value) < 10.0 ** (1 - decimals) and decimals:
         decimals = 1 - math.floor(math.log10(abs(value)))
         if decimals > 7:
             return f"{value:.1e}"

@@ -1,6 +1,7 @@
 """Where a study's own designs stand among those of the study it extends."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -27,7 +28,13 @@ def cases(study: StudyData, platform: str) -> Iterator[Case]:
     own = study.variants[study.variants["variant"].isin(study.own)]["protection"].str.casefold()
     for level in ["", *survey.protections(study)]:
         if own.isin([level.casefold()] if level else ["", "none"]).any():
-            yield from (case for case in survey.cases(study, level) if case.platform == platform)
+            yield from (_on_one_clock(study, c) for c in survey.cases(study, level) if c.platform == platform)
+
+
+def _on_one_clock(study: StudyData, case: Case) -> Case:
+    """A faster run spreads its static power over more bits, so runs are scaled to the most common clock."""
+    clocks = rank(study, case, every=True)["power_clock_mhz"].dropna()
+    return replace(case, clock=clocks.mode()[0]) if case.goal.needs_power and clocks.nunique() > 1 else case
 
 
 def _size(case: Case) -> str:
@@ -74,7 +81,8 @@ def standing(study: StudyData, platform: str) -> Table:
         frame = filled(frame.astype({"place": "Int64"}).sort_values("variant", kind="stable"))
     note = (
         "Place is one more than the number of ranked designs ahead. Ratios are this design's value over the other's, "
-        "so for area and energy less is better. Protected designs are placed among those of their own level."
+        "so for area and energy less is better. Protected designs are placed among those of their own level. "
+        "Power runs at different clocks are scaled to the most common one."
     )
     title = f"Your designs in each case on {study.platform(platform).label}"
     return Table(title, frame, note, decimals={"value": 2, "to_best": 2, "to_standard": 2})

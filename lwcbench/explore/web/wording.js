@@ -24,7 +24,7 @@ function formatted(value, decimals) {
   if (value == null) return "";
   if (!Number.isFinite(value)) return "any";
   decimals ??= [0, 1].find((d) => Math.abs(value.toFixed(d) - value) < 1e-9) ?? 2;
-  if (decimals && value && value < 10 ** (1 - decimals) / 2) {
+  if (decimals && value && value < 10 ** (1 - decimals)) {
     decimals = Math.min(1 - Math.floor(Math.log10(value)), 12);
   }
   const half = (value * 2 ** (decimals + 1)) % 2 === 1;
