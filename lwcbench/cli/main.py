@@ -44,6 +44,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (InputError, OSError) as error:
         print(f"lwcbench: {error}", file=sys.stderr)
         return 2
+    except MemoryError:
+        print("lwcbench: out of memory", file=sys.stderr)
+        return 2
     except KeyboardInterrupt:
         print("lwcbench: interrupted", file=sys.stderr)
         return 130

@@ -60,6 +60,8 @@ def row_readers(path: Path) -> Iterator[tuple[str, Iterator[Sequence[str]]]]:
     text = read_text(path)
     if text.count("\n") > MAX_ROWS:
         raise InputError(f"{path}: over the limit of {MAX_ROWS:,} rows")
+    if sum(map(text.count, ",;\t")) > MAX_CELLS:
+        raise InputError(f"{path}: over the limit of {MAX_CELLS:,} cells")
     for separator in ",;\t":
         yield separator, csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
 

@@ -150,6 +150,8 @@ def test_limits_are_refused(load, monkeypatch, write_study):
         sparse.truncate(10**10)
     with pytest.raises(InputError, match="over the limit of 200 MB"):
         lwcbench.load(folder)
+    with pytest.raises(InputError, match="over the limit of 30,000,000 cells"):
+        load(b"variant,platform\n" + b"," * 30_000_001)
     monkeypatch.setattr(sheet, "MAX_ROWS", 5)
     with pytest.raises(InputError, match="over the limit of 5 rows"):
         load(saved(ROWS * 3))
