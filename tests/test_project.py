@@ -33,11 +33,17 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if page.name not in TESTED_ELSEWHERE], ids=lambda p: p.name)
-def test_a_pages_links_commands_and_code_work(page, command, tmp_path, monkeypatch):
+def test_links_lead_somewhere():
+    texts = {page: page.read_text("utf-8") for page in PAGES}
+    targets = [page.parent / link for page in PAGES for link in re.findall(r"\]\(([^)#:]+)[#)]", texts[page])]
+    assert len(targets) > 20 and [target for target in targets if not target.exists()] == []
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "sh") and page.name not in TESTED_ELSEWHERE], ids=lambda p: p.name
+)
+def test_a_pages_commands_and_code_work(page, command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for target in re.findall(r"\]\(([^)#]+)[^)]*\)", page.read_text("utf-8")):
-        assert (page.parent / target).exists(), target
     for program, *words in (shlex.split(line, True) for block in blocks(page, "sh") for line in block.splitlines()):
         if program == "make":
             assert f"\n{words[0]}:" in (ROOT / "Makefile").read_text("utf-8")

@@ -15,7 +15,7 @@ COLOURS = (
     *("#0b63b0", "#d9541a", "#1b8a4b", "#8a3fb5", "#c2185b", "#00858f"),
     *("#a87400", "#39424e", "#6b8e00", "#8a4b2d", "#4f5bd5", "#1a9fd4"),
 )
-MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*", "<", ">", "p", "d", "h", "hourglass", "bowtie", "bar")
+MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*", "<", ">", "p", "d", "hourglass", "h", "bowtie", "bar")
 
 
 def style(position: int) -> Style:

@@ -14,7 +14,7 @@ from lwcbench.output import wording
 from lwcbench.output.charts import MOST_SERIES, Axis, Figure, Heatmap, Lines, Series
 from lwcbench.output.ranking import case_note
 from lwcbench.output.table import Table
-from lwcbench.output.wording import sentences, when
+from lwcbench.output.wording import sentences, when, when
 from lwcbench.study.data import StudyData
 from lwcbench.study.settings import Robustness
 from lwcbench.views.catalogue import ENERGY, view
@@ -121,6 +121,10 @@ def _rank_lines(study: StudyData, ranks: pd.DataFrame, x: list[float], order: pd
     return [Series(name, x, visible[name].tolist(), styles(study)[name], name in own) for name in names]
 
 
+def _only_leading(candidates: int) -> str:
+    return when(candidates > MOST_SERIES, f"Only the leading {MOST_SERIES} of {candidates:,} candidates are drawn.")
+
+
 @view()
 def limit_steps(study: StudyData, platform: str, rule: str = "lenient") -> Figure:
     case = settle(study, replace(case_of(study, platform), strict=rule == "strict"))
@@ -133,7 +137,9 @@ def limit_steps(study: StudyData, platform: str, rule: str = "lenient") -> Figur
     chart = Lines(_rank_lines(study, ranks, x, ranks.iloc[-1]), axis, Axis("Rank", ranks=True), rules, steps=True)
     oversized = "is not ranked" if case.strict else "is ranked by its smallest design"
     title = f"Rank by {case.goal.label} against the area limit: {_any_limit(study, case)}"
-    return Figure(title, chart, f"A candidate with nothing that fits {oversized}.")
+    return Figure(
+        title, chart, sentences(f"A candidate with nothing that fits {oversized}.", _only_leading(ranks.shape[1]))
+    )
 
 
 def _highest_clock(study: StudyData, case: Case) -> float:
@@ -158,7 +164,11 @@ def clock_steps(study: StudyData, platform: str, low: float) -> Figure:
     series = _rank_lines(study, ranks, x, ranks.iloc[-1]) if len(found) else []
     chart = Lines(series, Axis("Clock [MHz]", log=True), Axis("Rank", ranks=True), steps=True)
     table = clocks_table(study, case, low, low * 1.001)
-    return Figure(f"Rank by energy per bit against the clock: {table.title.partition(': ')[2]}", chart, table.note)
+    return Figure(
+        f"Rank by energy per bit against the clock: {table.title.partition(': ')[2]}",
+        chart,
+        sentences(table.note, _only_leading(rank(study, case)["rank"].count())),
+    )
 
 
 @view(ENERGY)
@@ -173,7 +183,9 @@ def rank_probabilities(study: StudyData, platform: str, metric: str) -> Figure:
     values = shares.where(shares > 0).to_numpy().tolist()
     chart = Heatmap(list(shares.index), [str(place) for place in shares], values, "Probability", "Rank")
     return Figure(
-        f"Probability of each rank by {case.goal.label}: {wording.describe(study, case)}", chart, assumptions(assumed)
+        f"Probability of each rank by {case.goal.label}: {wording.describe(study, case)}",
+        chart,
+        sentences(assumptions(assumed), _only_leading(rank(study, case)["rank"].count())),
     )
 
 
@@ -191,7 +203,11 @@ def bumps(study: StudyData, platform: str, between: str) -> Figure:
         ranks = agreement.ranks(study, cases)
         series = _rank_lines(study, ranks.T, list(range(len(cases))), ranks.iloc[:, 0])
     chart = Lines(series, Axis("", categories=list(cases)), Axis("Rank", ranks=True))
-    return Figure(f"Ranks across {between}, starting from {wording.describe(study, case)}", chart)
+    return Figure(
+        f"Ranks across {between}, starting from {wording.describe(study, case)}",
+        chart,
+        _only_leading(rank(study, case)["rank"].count()),
+    )
 
 
 @view(ENERGY)
