@@ -14,7 +14,7 @@ from lwcbench.output import wording
 from lwcbench.output.charts import MOST_SERIES, Axis, Figure, Heatmap, Lines, Series
 from lwcbench.output.ranking import case_note
 from lwcbench.output.table import Table
-from lwcbench.output.wording import sentences, when, when
+from lwcbench.output.wording import sentences, when
 from lwcbench.study.data import StudyData
 from lwcbench.study.settings import Robustness
 from lwcbench.views.catalogue import ENERGY, view
