@@ -9,7 +9,7 @@ import pandas as pd
 
 from lwcbench.model import survey
 from lwcbench.model.case import LONG, METRICS, Case
-from lwcbench.model.ranking import rank
+from lwcbench.model.ranking import winners
 from lwcbench.study.data import StudyData
 
 FEWEST_POINTS = 3
@@ -37,7 +37,7 @@ def alternatives(study: StudyData, case: Case) -> dict[str, dict[str, Case]]:
 
 def ranks(study: StudyData, cases: Mapping[str, Case]) -> pd.DataFrame:
     """Each candidate's rank (a row) in each case (a column)."""
-    tables = {name: rank(study, case).dropna(subset="rank") for name, case in cases.items()}
+    tables = {name: winners(study, case) for name, case in cases.items()}
     columns = {name: table.set_index("candidate")["rank"].astype(float) for name, table in tables.items()}
     return pd.concat(columns, axis=1, sort=False)
 
@@ -61,7 +61,7 @@ def correlations(study: StudyData, case: Case) -> pd.DataFrame:
     """Spearman's rho of energy and power with speed and area, over the designs of an energy ranking."""
     from scipy.stats import spearmanr
 
-    table = rank(study, replace(case, metric="energy")).dropna(subset="rank")
+    table = winners(study, replace(case, metric="energy"))
     rows = []
     for one, other in product(("energy", "power"), ("throughput", "throughput-per-area", "area")):
         both = table[[METRICS[one].column, METRICS[other].column]].dropna()

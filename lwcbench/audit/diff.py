@@ -8,7 +8,7 @@ import pandas as pd
 from lwcbench.model import survey
 from lwcbench.model.case import LONG, Case
 from lwcbench.model.evaluate import evaluate, settle
-from lwcbench.model.ranking import rank
+from lwcbench.model.ranking import winners
 from lwcbench.study.data import StudyData
 from lwcbench.study.fields import SCHEMAS
 from lwcbench.study.settings import as_text, flattened
@@ -68,7 +68,7 @@ def _moved(old: StudyData, new: StudyData, case: Case, changed: set[str]) -> Ite
     for study in (old, new):
         places.append({})
         if case.platform in study.platforms and case.protection in ("", *survey.protections(study)):
-            table = rank(study, case).dropna(subset="rank")
+            table = winners(study, case)
             places[-1] = dict(zip(table["candidate"], zip(table["rank"], table["variant"], strict=True), strict=True))
             settled.append(settle(study, case))
             results = evaluate(study, case).set_index("variant")

@@ -11,7 +11,7 @@ from lwcbench.errors import InputError
 from lwcbench.model import power
 from lwcbench.model.case import Case
 from lwcbench.model.evaluate import evaluate, settle
-from lwcbench.model.ranking import best_first, field, rank, representatives, tied
+from lwcbench.model.ranking import best_first, field, representatives, tied, winners
 from lwcbench.study.data import StudyData
 from lwcbench.study.settings import Robustness, checked
 
@@ -43,7 +43,7 @@ def _simulate(study: StudyData, case: Case, assumed: Robustness) -> Outcome:
             f"{assumed.draws:,} draws of {len(candidate):,} designs and {len(names):,} candidates are too many; "
             "use fewer --draws, or narrow the designs with --where"
         )
-    nominal = rank(study, case).dropna(subset="rank").set_index("candidate")
+    nominal = winners(study, case).set_index("candidate")
     listed = pd.Index([*nominal.index, *(name for name in names if name not in nominal.index)])
     candidate, count = listed.get_indexer(names)[candidate], len(listed)
     tally, ahead = np.zeros((count, count + 1)), np.zeros(count)

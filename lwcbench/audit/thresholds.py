@@ -12,7 +12,7 @@ import pandas as pd
 from lwcbench.errors import InputError
 from lwcbench.model.case import MAX_BYTES, Case
 from lwcbench.model.evaluate import evaluate, settle
-from lwcbench.model.ranking import best_first, field, rank, reigns
+from lwcbench.model.ranking import best_first, field, reigns, winners
 from lwcbench.study.data import StudyData
 
 # The `ranking` and `moves` columns cover this many places, so that their size stays linear.
@@ -49,7 +49,7 @@ def _areas_known(study: StudyData, case: Case) -> bool:
     """Without a limit, a design of unknown area can be ranked; no range of limits gives that ranking."""
     if settle(study, case).limit != np.inf:
         return True
-    return bool(rank(study, case).dropna(subset="rank")["area"].notna().all())
+    return bool(winners(study, case)["area"].notna().all())
 
 
 def moves(old: Mapping[str, int], new: Mapping[str, int]) -> str:

@@ -114,6 +114,11 @@ def rank(study: StudyData, case: Case, every: bool = False) -> pd.DataFrame:
     return table.copy(deep=False)
 
 
+def winners(study: StudyData, case: Case) -> pd.DataFrame:
+    """Only the designs that have a rank: each candidate's best, best first."""
+    return rank(study, case).dropna(subset="rank")
+
+
 def left_out(study: StudyData, case: Case) -> pd.DataFrame:
     """The designs that take no part in the ranking, each with the reason."""
     results, table = evaluate(study, case), rank(study, case)

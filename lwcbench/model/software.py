@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from lwcbench.model import survey
 from lwcbench.model.case import Case
 from lwcbench.model.designs import Designs
 from lwcbench.model.evaluate import settle
-from lwcbench.model.ranking import rank
+from lwcbench.model.ranking import winners
 from lwcbench.study.data import StudyData
 
 OPERATIONS = {"pt": "encrypt", "ct": "decrypt", "hash": "hash"}
@@ -25,8 +26,7 @@ class Line(NamedTuple):
 
 
 def processors(study: StudyData) -> list[str]:
-    names = [name for name, platform in study.platforms.items() if platform.kind == "cpu"]
-    return [name for name in names if Designs.on(study, name).built["variant"].any()]
+    return [name for name in survey.platforms(study) if study.platforms[name].kind == "cpu"]
 
 
 def counts_cycles(study: StudyData, platform: str) -> bool:
@@ -50,11 +50,6 @@ def timings(study: StudyData, platform: str, workload: str) -> pd.DataFrame:
         return frame.dropna().drop_duplicates(size).sort_values(size[1:], kind="stable")
 
     return study.remember(("software timings", platform, workload), select)
-
-
-def winners(study: StudyData, case: Case) -> pd.DataFrame:
-    """Each candidate's best build, best first."""
-    return rank(study, case).dropna(subset="rank")
 
 
 def main_case(study: StudyData, platform: str, workload: str) -> Case:

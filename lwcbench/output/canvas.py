@@ -57,8 +57,13 @@ def svg_of(chart: Chart) -> str:
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(dpi=72, facecolor=rcParamsDefault["figure.facecolor"])
         chart.draw(figure)
-        out = io.StringIO()
-        FigureCanvasSVG(figure).print_svg(out, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+        return bare_svg(figure)
+
+
+def bare_svg(figure: Figure) -> str:
+    """The svg element alone, with no date or version in it."""
+    out = io.StringIO()
+    FigureCanvasSVG(figure).print_svg(out, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     return out.getvalue()[out.getvalue().index("<svg") :]
 
 

@@ -59,11 +59,15 @@ def area_unit(name: str) -> str:
     return label if label[1].isupper() else label.lower()
 
 
+def unit(column: str, area: str = "luts") -> str:
+    template = COLUMNS[column][1] if column in COLUMNS else ""
+    return template.format(area=area_unit(area), one_area=area_unit(area).removesuffix("s"))
+
+
 def label(column: str, area: str = "luts") -> str:
     """A column's header or axis label, with its unit."""
-    name, unit, _ = COLUMNS.get(column, (column.replace("_", " ").capitalize(), "", None))
-    unit = unit.format(area=area_unit(area), one_area=area_unit(area).removesuffix("s"))
-    return f"{name} [{unit}]" if unit else name
+    name = COLUMNS[column][0] if column in COLUMNS else column.replace("_", " ").capitalize()
+    return f"{name} [{measure}]" if (measure := unit(column, area)) else name
 
 
 def number(value: float, decimals: int | None = None) -> str:
@@ -90,8 +94,7 @@ def decimals_for(values: Iterable[float]) -> int:
 
 def quantity(value: float, column: str, area: str = "luts") -> str:
     """A value with its unit, for prose."""
-    unit = label(column, area).partition("[")[2].rstrip("]") or label(column).lower()
-    return f"{number(value, COLUMNS[column][2])} {unit}"
+    return f"{number(value, COLUMNS[column][2])} {unit(column, area) or label(column).lower()}"
 
 
 def listing(words: Iterable[object], most: int = 15) -> str:

@@ -1,6 +1,5 @@
 """From executed notebooks to one document: empty sections go, and findings and contents come first."""
 
-import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -115,12 +114,11 @@ def formula_svg(tex: str) -> str:
     from matplotlib.figure import Figure
     from matplotlib.mathtext import MathTextParser
 
-    text, out = f"${' '.join(tex.split())}$", io.StringIO()
+    from lwcbench.output.canvas import bare_svg
+
+    text = f"${' '.join(tex.split())}$"
     with rc_context({"svg.hashsalt": "lwcbench", "svg.fonttype": "path", "font.size": 12, "text.usetex": False}):
         width, height, depth, *_ = MathTextParser("path").parse(text)
-        figure = Figure(((width + 4) / 72, (height + 4) / 72))
+        figure = Figure(((width + 4) / 72, (height + 4) / 72), facecolor="none")
         figure.text(2 / (width + 4), (depth + 2) / (height + 4), text)
-        figure.savefig(
-            out, format="svg", transparent=True, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
-        )
-    return out.getvalue()[out.getvalue().index("<svg") :]
+        return bare_svg(figure)

@@ -11,7 +11,7 @@ from lwcbench.study.fields import Field
 from lwcbench.study.sheet import Sheet
 
 MISSING = {"", "-", "–", "—", "n/a", "na"}
-SMALLEST, LARGEST = 1e-12, Field.most
+SMALLEST = 1e-12
 _GRAMMARS = {
     mark: re.compile(
         rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?",

@@ -20,6 +20,8 @@ from lwcbench.study.settings import Robustness
 from lwcbench.views.catalogue import ENERGY, view
 from lwcbench.views.plots import own_candidates, styles
 
+_SCALED = "Estimates: static power is held and dynamic power scaled. A design drops out above its Fmax."
+
 
 def _any_limit(study: StudyData, case: Case) -> str:
     return wording.describe(study, replace(case, area_limit=np.inf)) + when(case.strict, ", strict")
@@ -40,11 +42,14 @@ def candidates_table(study: StudyData, case: Case, low: float, high: float) -> T
     return Table(title, thresholds.by_candidate(study, case, low, high), note, case.area_unit or "")
 
 
-def clocks_table(study: StudyData, case: Case, low: float = clocks.LOWEST_MHZ, high: float = np.inf) -> Table:
+def _any_clock(study: StudyData, case: Case) -> str:
     where = wording.describe(study, replace(case, metric="energy", clock=None, rate=None))
-    title = f"Ranges of the clock with one ranking by energy per bit: {where}".replace(f", at {wording.RUN_CLOCK}", "")
-    note = "Estimates: static power is held and dynamic power scaled. A design drops out above its Fmax."
-    return Table(title, clocks.intervals(study, case, low, high).drop(columns="places"), note)
+    return where.replace(f", at {wording.RUN_CLOCK}", "")
+
+
+def clocks_table(study: StudyData, case: Case, low: float = clocks.LOWEST_MHZ, high: float = np.inf) -> Table:
+    title = f"Ranges of the clock with one ranking by energy per bit: {_any_clock(study, case)}"
+    return Table(title, clocks.intervals(study, case, low, high).drop(columns="places"), _SCALED)
 
 
 def assumptions(assumed: Robustness) -> str:
@@ -149,9 +154,8 @@ def _highest_clock(study: StudyData, case: Case) -> float:
 
 @view(ENERGY)
 def clock_intervals(study: StudyData, platform: str, low: float) -> Table:
-    table = clocks_table(
-        study, case_of(study, platform, "energy"), low, _highest_clock(study, case_of(study, platform, "energy"))
-    )
+    case = case_of(study, platform, "energy")
+    table = clocks_table(study, case, low, _highest_clock(study, case))
     return replace(table, frame=table.frame.drop(columns="ranking"))
 
 
@@ -163,11 +167,10 @@ def clock_steps(study: StudyData, platform: str, low: float) -> Figure:
     x = [*found["from_mhz"], *found["to_mhz"][-1:]]
     series = _rank_lines(study, ranks, x, ranks.iloc[-1]) if len(found) else []
     chart = Lines(series, Axis("Clock [MHz]", log=True), Axis("Rank", ranks=True), steps=True)
-    table = clocks_table(study, case, low, low * 1.001)
     return Figure(
-        f"Rank by energy per bit against the clock: {table.title.partition(': ')[2]}",
+        f"Rank by energy per bit against the clock: {_any_clock(study, case)}",
         chart,
-        sentences(table.note, _only_leading(rank(study, case)["rank"].count())),
+        sentences(_SCALED, _only_leading(rank(study, case)["rank"].count())),
     )
 
 

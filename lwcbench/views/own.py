@@ -66,7 +66,7 @@ def standing(study: StudyData, platform: str) -> Table:
     rows = []
     for case in cases(study, platform):
         case, table = settle(study, case), placed(study, case)
-        unit = wording.label(case.goal.column, case.area_unit or "").partition("[")[2].rstrip("]") or case.goal.label
+        unit = wording.unit(case.goal.column, case.area_unit or "") or case.goal.label
         for design in table[table["variant"].isin(study.own)].to_dict("records"):
             basis = design["power_basis" if case.goal.needs_power else "throughput_basis"] * (case.metric != "area")
             rows.append(

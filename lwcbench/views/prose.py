@@ -9,14 +9,10 @@ from lwcbench.audit import published, robustness, thresholds
 from lwcbench.model import lineage, survey
 from lwcbench.model.case import Case
 from lwcbench.model.evaluate import evaluate, settle
-from lwcbench.model.ranking import rank
+from lwcbench.model.ranking import winners
 from lwcbench.output.table import Table
 from lwcbench.output.wording import area_unit, counted, describe, listing, number, ordinal, quantity, when
 from lwcbench.study.data import StudyData
-
-
-def _ranked(study: StudyData, case: Case) -> pd.DataFrame:
-    return rank(study, case).dropna(subset="rank")
 
 
 def _value(study: StudyData, case: Case, design: pd.Series) -> str:
@@ -38,7 +34,7 @@ def scope(study: StudyData) -> str:
 
 def podium(study: StudyData, case: Case) -> str:
     top = [
-        f"{design['variant']} ({_value(study, case, design)})" for _, design in _ranked(study, case).head(3).iterrows()
+        f"{design['variant']} ({_value(study, case, design)})" for _, design in winners(study, case).head(3).iterrows()
     ]
     if len(top) < 2:
         return f"{describe(study, case)}: the only ranked design is {top[0]}." if top else ""
@@ -68,7 +64,7 @@ def short_inputs(study: StudyData, platform: str, workload: str) -> str:
     sizes = survey.sizes_with_results(study, platform, workload)
     if len(sizes) < 2:
         return ""
-    long, short = (_ranked(study, Case(platform, workload, size)) for size in (sizes[0], sizes[-1]))
+    long, short = (winners(study, Case(platform, workload, size)) for size in (sizes[0], sizes[-1]))
     long, short = (t[t["candidate"].isin(o["candidate"])] for t, o in ((long, short), (short, long)))
     before, after = (pd.Series(range(1, len(t) + 1), t["candidate"]) for t in (long, short))
     shift = (after - before).sort_values(kind="stable")
@@ -99,7 +95,7 @@ def limit_range(study: StudyData, case: Case) -> str:
         return ""
     now, unit = found[found["current"]].iloc[0], area_unit(case.area_unit or "")
     upper = f"{unit} upwards" if now["to_area"] == np.inf else f"to {number(now['to_area'])} {unit}"
-    starred = _ranked(study, case).query("over_limit")["candidate"]
+    starred = winners(study, case).query("over_limit")["candidate"]
     strict = when(len(starred), f" A strict limit would drop {listing(starred)}.")
     return (
         f"{describe(study, case)}: the ranking holds for limits from {number(now['from_area'])} {upper}, "
@@ -116,7 +112,7 @@ def static_share(study: StudyData, platform: str) -> str:
 
 
 def slow_clock(study: StudyData, case: Case, clock: float) -> str:
-    usual, slow = (_ranked(study, c).set_index("candidate") for c in (case, replace(case, clock=clock)))
+    usual, slow = (winners(study, c).set_index("candidate") for c in (case, replace(case, clock=clock)))
     if slow.empty or usual.empty:
         return ""
     both = usual.join(slow.add_suffix("_slow"), how="inner")

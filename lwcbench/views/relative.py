@@ -9,7 +9,7 @@ from lwcbench.model import lineage, survey
 from lwcbench.model.case import METRICS, Case
 from lwcbench.model.compare import RATIOS, compare
 from lwcbench.model.evaluate import evaluate, settle
-from lwcbench.model.ranking import rank
+from lwcbench.model.ranking import rank, winners
 from lwcbench.output import wording
 from lwcbench.output.charts import Axis, Bars, Figure
 from lwcbench.output.marks import is_mark, with_marks
@@ -190,7 +190,7 @@ def circuits(study: StudyData, platform: str) -> Table:
 def against_processor(study: StudyData, platform: str, processor: str) -> Table:
     """Each design's power run against the software of least energy for the same candidate."""
     hardware = rank(study, survey.unlimited(platform, "pt"), every=True)
-    software = rank(study, survey.unlimited(processor, "pt")).dropna(subset="rank")
+    software = winners(study, survey.unlimited(processor, "pt"))
     best = hardware["candidate"].map(software.set_index("candidate")["variant"]).fillna("")
     software = software.assign(variant="\0" + software["variant"])  # a design may exist on both platforms
     both = compare(pd.concat([hardware, software], ignore_index=True), np.append("\0" + best, [""] * len(software)))

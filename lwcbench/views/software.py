@@ -6,7 +6,7 @@ import pandas as pd
 from lwcbench.model import software
 from lwcbench.model.case import USE_CASES, WORKLOADS, Case
 from lwcbench.model.evaluate import evaluate
-from lwcbench.model.ranking import rank
+from lwcbench.model.ranking import rank, winners
 from lwcbench.output import palette, wording
 from lwcbench.output.charts import Axis, Bars, Figure, Lines, Series
 from lwcbench.output.marks import CAVEAT, legend
@@ -45,12 +45,12 @@ def use_cases(study: StudyData, platform: str) -> list[str]:
     """Those that the platform's timings can answer."""
     longest = software.timings(study, platform, "pt")["msg_bytes"].max()
     near = [name for name, (_, size) in USE_CASES.items() if size <= FURTHEST_ESTIMATE * longest]
-    return [name for name in near if len(software.winners(study, use_case(platform, name)))]
+    return [name for name in near if len(winners(study, use_case(platform, name)))]
 
 
 def best(study: StudyData, platform: str, workload: str = "pt") -> pd.DataFrame:
     """Each cipher's best build, with its cost per byte and its construction."""
-    table = software.winners(study, software.main_case(study, platform, workload))
+    table = winners(study, software.main_case(study, platform, workload))
     variants = study.variants.set_index("variant")
     construction = variants["construction"][table["variant"]].to_numpy() if "construction" in variants else ""
     return table.assign(cost=software.per_byte(study, platform, table), construction=construction)
@@ -86,7 +86,7 @@ def _curves(
         legend(CAVEAT * any(table["caveat"])),
         cut,
     ]
-    return Figure(f"{title}: {study.platform(platform).label}", chart, " ".join(filter(None, notes)))
+    return Figure(f"{title}: {study.platform(platform).label}", chart, wording.sentences(*notes))
 
 
 @view()
@@ -111,7 +111,7 @@ def builds_by_length(study: StudyData, platform: str, candidate: str) -> Figure:
 @view()
 def protocol_setting(study: StudyData, platform: str, setting: str) -> Figure:
     case = use_case(platform, SETTINGS[setting])
-    table, cut = plots.leading(study, software.winners(study, case), 40)
+    table, cut = plots.leading(study, winners(study, case), 40)
     names, meanings = plots.labels(table, _COST)
     costs, is_baseline = software.per_byte(study, platform, table), table["candidate"] == baseline(study)
     chart = Bars(
@@ -122,7 +122,7 @@ def protocol_setting(study: StudyData, platform: str, setting: str) -> Figure:
         dict.fromkeys(costs[is_baseline].tolist(), baseline(study)),
         (is_baseline | table["variant"].isin(study.own)).tolist(),
     )
-    note = " ".join(filter(None, ["Each cipher's best build for this size; AD counts as bytes.", meanings, cut]))
+    note = wording.sentences("Each cipher's best build for this size; AD counts as bytes.", meanings, cut)
     note += " Estimates ignore the padding of the last block." * ("estimate" in meanings)
     return Figure(f"The {setting} setting: {wording.describe(study, case)}", chart, note)
 

@@ -3,6 +3,7 @@
 from lwcbench.measure.record import NOISY_SPREAD
 from lwcbench.model import software
 from lwcbench.model.case import WORKLOADS
+from lwcbench.model.ranking import winners
 from lwcbench.output import wording
 from lwcbench.study.data import StudyData
 from lwcbench.views import software_tables as tables
@@ -41,7 +42,7 @@ def settings(study: StudyData, platform: str) -> list[str]:
 def setting_leaders(study: StudyData, platform: str) -> str:
     parts = []
     for name in settings(study, platform):
-        table = software.winners(study, use_case(platform, SETTINGS[name]))
+        table = winners(study, use_case(platform, SETTINGS[name]))
         cost = software.per_byte(study, platform, table).iloc[0]
         speed = _per_byte(study, platform, cost, table["throughput_basis"].iloc[0])
         parts.append(f"{table['variant'].iloc[0]} leads the {name} setting at {speed}")
@@ -62,7 +63,7 @@ def reliability(study: StudyData, platform: str) -> str:
     if len(noise):
         count = f"{noise['noisy'].sum():,} of {wording.counted(noise['timings'].sum(), 'timing')}"
         parts.append(f"Noise, with quartiles over {NOISY_SPREAD:.0%} apart or too few samples, affects {count}.")
-    return " ".join(filter(None, parts))
+    return wording.sentences(*parts)
 
 
 def decryption(study: StudyData, platform: str) -> str:

@@ -4,6 +4,7 @@ import pandas as pd
 
 from lwcbench.model import software
 from lwcbench.model.case import Case
+from lwcbench.model.ranking import winners
 from lwcbench.output import wording
 from lwcbench.output.charts import Axis, Figure, Lines, Series
 from lwcbench.output.table import Table
@@ -27,8 +28,8 @@ def hardware_side(study: StudyData) -> tuple[StudyData, Case]:
 
 
 def shared(study: StudyData, platform: str) -> pd.DataFrame:
-    ours = software.winners(study, software.main_case(study, platform, "pt"))
-    return software.shared_ranks(ours, software.winners(*hardware_side(study)))
+    ours = winners(study, software.main_case(study, platform, "pt"))
+    return software.shared_ranks(ours, winners(*hardware_side(study)))
 
 
 def _cases(study: StudyData, platform: str) -> str:

@@ -11,7 +11,7 @@ from lwcbench.measure.record import NOISY_SPREAD
 from lwcbench.model import software
 from lwcbench.model.designs import Designs
 from lwcbench.model.evaluate import evaluate
-from lwcbench.model.ranking import left_out, rank
+from lwcbench.model.ranking import left_out, rank, winners
 from lwcbench.output import wording
 from lwcbench.output.ranking import ranking_table
 from lwcbench.output.table import Table
@@ -125,10 +125,10 @@ def code_limits(study: StudyData, platform: str) -> list[float]:
 @view()
 def ranks_by_code_limit(study: StudyData, platform: str) -> Table:
     case = replace(software.main_case(study, platform, "pt"), strict=True, area_limit=math.inf)
-    frame = software.winners(study, case)[["candidate"]]
+    frame = winners(study, case)[["candidate"]]
     limits = code_limits(study, platform)
     for limit in [*limits, math.inf] if limits else []:
-        table = software.winners(study, replace(case, area_limit=limit))
+        table = winners(study, replace(case, area_limit=limit))
         costs = software.per_byte(study, platform, table)
         cells = [f"{place} ({wording.number(cost, 1)})" for place, cost in zip(table["rank"], costs, strict=True)]
         name = "no_limit" if limit == math.inf else f"{limit:,.0f} bytes"
@@ -166,4 +166,4 @@ def decryption_ratios(study: StudyData, platform: str) -> pd.Series:
 
 
 def has_workload(study: StudyData, platform: str, workload: str) -> bool:
-    return len(software.winners(study, software.main_case(study, platform, workload))) > 0
+    return len(winners(study, software.main_case(study, platform, workload))) > 0

@@ -9,7 +9,7 @@ import pandas as pd
 from lwcbench.model import survey, sweeps
 from lwcbench.model.case import LONG, WORKLOADS, Case
 from lwcbench.model.evaluate import evaluate, settle
-from lwcbench.model.ranking import rank
+from lwcbench.model.ranking import rank, winners
 from lwcbench.output import wording
 from lwcbench.output.charts import Axis, Figure, Lines, Series
 from lwcbench.output.marks import legend, ordered, with_marks
@@ -110,7 +110,7 @@ def order_by_size(study: StudyData, platform: str, workload: str) -> Table:
 def against_standards(study: StudyData, platform: str, workload: str) -> Table:
     """For each standard, the candidates that rank above it."""
     case = Case.of(platform=platform, workload=workload)
-    table = rank(study, case).dropna(subset="rank")
+    table = winners(study, case)
     rows = []
     for standard in table[table["kind"] == "standard"].itertuples():
         ahead = table[(table["rank"] < standard.rank) & (table["kind"] != "standard")]
@@ -133,7 +133,7 @@ def both_definitions(study: StudyData, platform: str, size: Size) -> Table:
     """AD+PT with equal amounts and every byte counted, beside the published definition."""
     cases = [Case.of(platform=platform, workload=workload, size=size) for workload in ("ad+pt", "ad+pt-published")]
     shown = ["candidate", "rank", "variant", "throughput_mbps", "over_limit", "throughput_basis"]
-    equal, published = (rank(study, case).dropna(subset="rank")[shown] for case in cases)
+    equal, published = (winners(study, case)[shown] for case in cases)
     renamed = {name: f"published_{name}" for name in shown[1:4]}
     marks = {"over_limit": "published_rank_over_limit", "throughput_basis": "published_throughput_mbps_basis"}
     frame = equal.merge(published.rename(columns=renamed | marks), on="candidate")
@@ -164,7 +164,7 @@ def design_space(study: StudyData, platform: str, candidate: str, workload: str)
 def size_sweep(study: StudyData, platform: str, workload: str, most: int = 10) -> Figure:
     """The leading candidates' throughput against input size, and where the lead changes."""
     case = Case.of(platform=platform, workload=workload, metric="throughput")
-    tables = [rank(study, replace(case, size=size)).dropna(subset="rank") for size in sweeps.SIZE_GRID]
+    tables = [winners(study, replace(case, size=size)) for size in sweeps.SIZE_GRID]
     speeds = [dict(zip(t["candidate"].tolist(), t["throughput_mbps"].tolist(), strict=True)) for t in tables]
     leaders = sweeps.leaders(study, case).query("variant != ''")
     own = plots.own_candidates(study)
