@@ -47,6 +47,12 @@ def marking(column: str, present: Iterable[str]) -> list[str]:
     return [name for name in dict.fromkeys(own + shared) if name in names]
 
 
+def basis(frame: pd.DataFrame, column: str) -> pd.Series:
+    """How each value of a column came about; "" where the frame does not say."""
+    names = [name for name in marking(column, frame) if name.endswith("_basis")]
+    return frame[names[0]] if names else pd.Series("", index=frame.index, dtype="str")
+
+
 def with_marks(frame: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
     """These columns, and whatever marks them. Select through this, and no mark is lost."""
     marks = [name for column in columns for name in marking(column, frame)]

@@ -73,11 +73,11 @@ def _chosen(only: Sequence[str]) -> list[Path]:
 
 
 def _covers(previous: Mapping[str, Any], recipe: Mapping[str, Any]) -> bool:
-    """Whether the report in place was made the same way, from these notebooks at least."""
+    """Whether the report in place was made the same way, from these notebooks at least, none since edited."""
     same = all(previous.get(key) == value for key, value in recipe.items() if key != "notebooks")
-    known = {path.name for path in manifest.chapters()}
+    current = {path.name: manifest.digest(path) for path in manifest.chapters()}
     had = previous.get("notebooks", {})
-    return same and recipe["notebooks"].items() <= had.items() and had.keys() <= known
+    return same and recipe["notebooks"].items() <= had.items() <= current.items()
 
 
 def _write(

@@ -12,7 +12,7 @@ from lwcbench.model.power import SECONDS_PER_DAY
 from lwcbench.model.ranking import rank, ranked
 from lwcbench.output import wording
 from lwcbench.output.charts import Axis, Bars, Figure
-from lwcbench.output.marks import legend, marking, ordered, with_marks
+from lwcbench.output.marks import basis, legend, ordered, with_marks
 from lwcbench.output.ranking import ranking_table
 from lwcbench.output.table import Table
 from lwcbench.output.wording import sentences, when
@@ -49,7 +49,7 @@ def _runs_table(study: StudyData, platform: str, column: str, title: str) -> Tab
     for workload, size in pairs:
         results = evaluate(study, _case(platform, workload, size))
         name = f"{_COLUMN_STEMS[workload]}_{'long' if size == LONG else size}"
-        columns[name], columns[f"{name}_basis"] = results[column], results[marking(column, results)[0]]
+        columns[name], columns[f"{name}_basis"] = results[column], basis(results, column)
         labels[name] = f"{OPERATIONS[workload]} [{'long' if size == LONG else f'{size:,} B'}]"
         clocks |= set(results["power_clock_mhz"].dropna())
         caveat = caveat.where(caveat != "", results["caveat"])
@@ -165,9 +165,10 @@ def efficiency(study: StudyData, *conditions: str) -> Table:
             run_throughput_gbps=(run["throughput_mbps"] / 1000).where(run["total_mw"].notna()),
             mbps_per_mw=run["throughput_mbps"] / run["total_mw"],
             throughput_gbps_basis=speed["throughput_basis"],
-            kbps_per_area_basis=speed["throughput_basis"],
+            kbps_per_area_basis=basis(speed, "throughput_per_area"),
+            **speed.filter(["area_basis", "fmax_mhz_basis"]),
             run_throughput_gbps_basis=run["throughput_basis"],
-            total_mw_basis=run[marking("total_mw", run)[0]],
+            total_mw_basis=basis(run, "total_mw"),
             power_caveat=run["power_caveat"],
             mbps_per_mw_caveat=run["power_caveat"],
             mbps_per_mw_basis=run["power_basis"],

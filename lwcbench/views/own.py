@@ -13,7 +13,7 @@ from lwcbench.model.evaluate import evaluate, settle
 from lwcbench.model.ranking import rank
 from lwcbench.model.reasons import NOT_BUILT, OTHER_PROTECTION
 from lwcbench.output import wording
-from lwcbench.output.marks import with_marks
+from lwcbench.output.marks import basis, with_marks
 from lwcbench.output.table import Table
 from lwcbench.output.wording import sentences, when
 from lwcbench.study.data import StudyData
@@ -48,15 +48,15 @@ def placed(study: StudyData, case: Case) -> pd.DataFrame:
     """
     case = settle(study, case)
     table = rank(study, case)
+    table["value_basis"] = basis(table, case.goal.column)
     is_ranked, comparable = table["rank"].notna(), table["caveat"] == ""
     standards = table["variant"][is_ranked & (table["kind"] == "standard")]
     references = {"to_best": table["variant"][is_ranked], "to_standard": standards}
     for name, variants in references.items():
         reference = next(iter(variants), "")
         ratios = compare(table, np.full(len(table), reference, dtype=object))
-        basis = "power_basis" if case.goal.needs_power else "throughput_basis"
         table[name] = ratios[RATIOS[case.goal.column]]
-        table[f"{name}_basis"] = (table[basis] + ratios[f"reference_{basis}"]) if case.metric != "area" else ""
+        table[f"{name}_basis"] = table["value_basis"] + "".join(table["value_basis"][table["variant"] == reference])
     place = (is_ranked.cumsum() - is_ranked + 1).where(comparable)
     return table.assign(place=place.astype("Int64"), of=(is_ranked.sum() + ~is_ranked).where(comparable))
 
@@ -68,12 +68,11 @@ def standing(study: StudyData, platform: str) -> Table:
         case, table = settle(study, case), placed(study, case)
         unit = wording.unit(case.goal.column, case.area_unit or "") or case.goal.label
         for design in table[table["variant"].isin(study.own)].to_dict("records"):
-            basis = design["power_basis" if case.goal.needs_power else "throughput_basis"] * (case.metric != "area")
             rows.append(
                 {"variant": design["variant"], "metric": case.goal.label, "workload": WORKLOADS[case.workload]}
                 | {"size": _size(case), "place": design["place"]}
                 | {"place_over_limit": design["over_limit"], "of": design["of"], "value": design[case.goal.column]}
-                | {"value_basis": basis, "unit": unit}
+                | {"value_basis": design["value_basis"], "unit": unit}
                 | {name: design[name] for name in design if name.startswith("to_") or name == "caveat"}
             )
     frame = pd.DataFrame(rows)
@@ -138,8 +137,8 @@ def verdicts(study: StudyData, platform: str, most: int = 8) -> list[str]:
         case, table = settle(study, case), placed(study, case)
         for design in table[table["variant"].isin(study.own - found.keys())].head(most).to_dict("records"):
             value = wording.quantity(design[case.goal.column], case.goal.column, case.area_unit or "")
-            basis = design["power_basis" if case.goal.needs_power else "throughput_basis"]
-            text = f"{design['variant']} gives {value}{when(basis not in ('', 'measured'), f' ({basis})')}"
+            how = design["value_basis"]
+            text = f"{design['variant']} gives {value}{when(how not in ('', 'measured'), f' ({how})')}"
             if design["caveat"]:
                 text += f", but is not comparable and not ranked: {design['caveat']}"
             else:

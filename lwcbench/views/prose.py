@@ -10,6 +10,7 @@ from lwcbench.model import lineage, survey
 from lwcbench.model.case import Case
 from lwcbench.model.evaluate import evaluate, settle
 from lwcbench.model.ranking import winners
+from lwcbench.output.marks import basis
 from lwcbench.output.table import Table
 from lwcbench.output.wording import area_unit, counted, describe, listing, number, ordinal, quantity, when
 from lwcbench.study.data import StudyData
@@ -17,8 +18,8 @@ from lwcbench.study.data import StudyData
 
 def _value(study: StudyData, case: Case, design: pd.Series) -> str:
     case = settle(study, case)
-    basis = "" if case.metric == "area" else design["power_basis" if case.goal.needs_power else "throughput_basis"]
-    remarks = [basis] * (basis not in ("", "measured")) + ["over the area limit"] * bool(design["over_limit"])
+    how = basis(design.to_frame().T, case.goal.column).iloc[0]
+    remarks = [how] * (how not in ("", "measured")) + ["over the area limit"] * bool(design["over_limit"])
     return ", ".join([quantity(design[case.goal.column], case.goal.column, case.area_unit or ""), *remarks])
 
 

@@ -212,7 +212,9 @@ def unrolling(study: StudyData, platform: str) -> Table:
 def unrolling_curves(study: StudyData, platform: str, column: str) -> Figure:
     table = sweeps.unrolling(study, Case.of(platform=platform)).dropna(subset=column)
     series, signs = [], ""
-    for position, (family, rows) in enumerate(list(table.groupby("family"))[: plots.MOST_SERIES]):
+    families = list(table.groupby("family"))
+    cut = f"Only {plots.MOST_SERIES} of {len(families):,} families are drawn."
+    for position, (family, rows) in enumerate(families[: plots.MOST_SERIES]):
         if len(rows) > 1:
             marked = ordered("".join(plots.signs(rows, [column])))
             style = plots.palette.style(position)._replace(colour=plots.styles(study)[rows["candidate"].iloc[0]].colour)
@@ -226,5 +228,5 @@ def unrolling_curves(study: StudyData, platform: str, column: str) -> Figure:
     return Figure(
         title,
         chart,
-        wording.sentences(_FAMILIES, legend(signs)),
+        wording.sentences(_FAMILIES, legend(signs), wording.when(len(families) > plots.MOST_SERIES, cut)),
     )

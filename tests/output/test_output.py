@@ -78,3 +78,9 @@ def test_an_abridged_table_keeps_ranked_and_named_rows(lwc):
     assert len(short.frame) == 40 and short.frame["rank"].count() == full.frame["rank"].count()
     assert {"ForkAE-v1", "AVERAGE", "Ascon_GMU-v2"} < set(short.frame["variant"])
     assert "40 of 108 rows" in short.footnote
+
+
+def test_an_unrolling_figure_says_when_it_leaves_families_out(lwc, monkeypatch):
+    monkeypatch.setattr(throughput.plots, "MOST_SERIES", 3)
+    figure = throughput.unrolling_curves(lwc, "artix7", "area")
+    assert len(figure.chart.series) == 3 and "Only 3 of 14 families" in figure.note

@@ -117,3 +117,12 @@ def test_a_file_that_no_report_wrote_is_not_overwritten(tmp_path, command):
     outcome = command("report", STUDY, "--out", tmp_path, "--force")
     assert outcome.status == 2 and "in the way" in outcome.err
     assert (tmp_path / "index.html").read_text() == "my home page"
+
+
+def test_asking_for_one_chapter_does_not_vouch_for_a_stale_other(tmp_path, monkeypatch):
+    notebooks, out = Path(shutil.copytree(manifest.NOTEBOOKS, tmp_path / "notebooks")), tmp_path / "out"
+    monkeypatch.setattr(manifest, "NOTEBOOKS", notebooks)
+    lwcbench.build_report(STUDY, out, only=["designs", "results"])
+    edited = notebooks / "10-designs.ipynb"
+    edited.write_text(edited.read_text("utf-8").replace("What was built", "What exists"), "utf-8")
+    assert "What was built" not in lwcbench.build_report(STUDY, out, only=["results"]).read_text("utf-8")

@@ -1,7 +1,7 @@
 import pytest
 
 import lwcbench
-from lwcbench.views import own
+from lwcbench.views import energy, own
 
 
 def test_a_run_at_another_clock_is_placed_at_the_common_one(write_study, command):
@@ -17,3 +17,16 @@ def test_a_run_at_another_clock_is_placed_at_the_common_one(write_study, command
     assert row["value"] == pytest.approx(1000 * (60 + 40 / 4) / (12 * 75))
     assert (row["place"], row["value_basis"]) == (2, "estimated")
     assert "differ in clock" in command("rank", folder, "--metric", "energy").out
+
+
+def test_a_derived_area_marks_what_rests_on_it(write_study):
+    folder = write_study(
+        toml='extends = "caesar-pipelining"',
+        variants="variant,candidate,pt_block_bits,pt_block_cycles\nmine,Mine,128,1",
+        implementations="variant,platform,luts,fmax_mhz,derived\nmine,virtex6,900,300,luts",
+    )
+    study = lwcbench.load(folder)
+    bases = own.standing(study, "virtex6").frame.set_index("metric")["value_basis"]
+    assert bases[["throughput", "throughput per area", "area"]].tolist() == ["measured", "derived", "derived"]
+    row = energy.efficiency(study).frame.set_index("variant").loc["mine"]
+    assert row["kbps_per_area_basis"] == row["area_basis"] == "derived"
